@@ -1,0 +1,58 @@
+"""Exact and simulated odds for battles in the board game Risk.
+
+"Attackers" are always the armies that can fight: the one that must stay behind is not counted.
+
+>>> import riskstats as rs
+>>> round(rs.battle(10, 10).win, 4)
+0.5676
+
+The names in `__all__` are the public interface. Each loads on first use, which keeps the command line quick
+and lets `make` check its parameters before any dependency is installed.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Outcome",
+    "Rules",
+    "Side",
+    "attackers_needed",
+    "battle",
+    "best_garrison",
+    "best_play",
+    "best_retreat",
+    "campaign",
+    "defenders_needed",
+    "grid",
+    "play",
+    "round_odds",
+    "simulate",
+    "simulate_grid",
+]
+
+if TYPE_CHECKING:
+    from . import plots as plots
+    from . import theory as theory
+    from .dice import round_odds
+    from .outcome import Outcome
+    from .rules import Rules, Side
+    from .simulator import play, simulate, simulate_grid
+    from .solver import battle, grid
+    from .strategy import attackers_needed, best_garrison, best_play, best_retreat, campaign, defenders_needed
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("plots", "theory"):
+            return import_module(f".{name}", __name__)
+        if name in __all__:
+            for home in ("rules", "dice", "outcome", "solver", "simulator", "strategy"):
+                if hasattr(module := import_module(f".{home}", __name__), name):
+                    globals()[name] = getattr(module, name)
+                    return globals()[name]
+        raise AttributeError(f"module 'riskstats' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "plots", "theory", "__version__"]

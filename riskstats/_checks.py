@@ -1,0 +1,113 @@
+"""Checks of arguments. Each error names the argument, the value and what is allowed."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+MAX_ARMIES = 100_000
+MAX_GRID = 10_000_000
+QUANTILES = (0.01, 0.3, 0.5, 0.7, 0.99)
+
+
+def quote(value: object) -> str:
+    """A user's value for a message: on one line, and short however long it was."""
+    if isinstance(value, int) and value.bit_length() > 130:
+        return "a number of 40 digits or more"
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches
+
+    known = list(known)
+    nearest = get_close_matches(word[:60], known, n=1)
+    return f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
+
+
+def whole(name: str, value: Any, low: int, high: int | None, where: str = "") -> int:
+    """An integer within bounds. `where` says whose limit it is, as in " with exact=True"."""
+    allowed = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+    wanted = f"{name} must be a whole number {allowed}{where}"
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
+        raise TypeError(f"{wanted}, not {quote(value)}")
+    if number < low or (high is not None and number > high):
+        raise ValueError(f"{wanted}, not {quote(number)}")
+    return number
+
+
+def armies(attackers: object, defenders: object, limit: int = MAX_ARMIES, where: str = "") -> tuple[int, int]:
+    """The two sides of a battle."""
+    sides = whole("attackers", attackers, 0, limit, where), whole("defenders", defenders, 0, limit, where)
+    if sides == (0, 0):
+        raise ValueError("attackers and defenders are both 0: at least one side needs an army")
+    return sides
+
+
+def grid_size(max_attackers: object, max_defenders: object) -> tuple[int, int]:
+    """The two sides of a grid of battles."""
+    rows = whole("max_attackers", max_attackers, 1, MAX_ARMIES)
+    columns = whole("max_defenders", max_defenders, 1, MAX_ARMIES)
+    if rows * columns > MAX_GRID:
+        raise ValueError(
+            f"max_attackers x max_defenders is {rows:,} x {columns:,} = {rows * columns:,} battles; "
+            f"the limit for a grid is {MAX_GRID:,}"
+        )
+    return rows, columns
+
+
+def real(name: str, value: object, limit: float = float("inf")) -> float:
+    """A number no further than `limit` from zero."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {quote(value)}")
+    if not abs(value) <= limit:  # nan fails every comparison
+        raise ValueError(f"{name} must be a number from {-limit:,} to {limit:,}, not {quote(value)}")
+    return float(max(min(value, 1e300), -1e300))  # type: ignore[call-overload]
+
+
+def probability(name: str, value: object) -> float:
+    """A probability strictly between 0 and 1. A NumPy float32 0.3 is read as the 0.3 it prints as."""
+    number = float(str(value)) if hasattr(value, "dtype") and real(name, value) else real(name, value)
+    if not 0 < number < 1:
+        why = ": dice never give certainty" if number == 1 else ""
+        raise ValueError(f"{name} must be above 0 and below 1 (100%), such as 0.8, not {quote(value)}{why}")
+    return number
+
+
+def flag(name: str, value: object) -> bool:
+    """True or False, and nothing that merely looks like one, such as the text "false"."""
+    if not isinstance(value, bool) and getattr(value, "dtype", None) != "bool":
+        raise TypeError(f"{name} must be True or False, not {quote(value)}")
+    return bool(value)
+
+
+def is_list(value: object) -> bool:
+    """Whether a value holds several items in an order, as a list, a range or an array does."""
+    unordered = isinstance(value, str | bytes | set | frozenset | Mapping)
+    return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) > 0
+
+
+def quantile_column(q: float) -> str:
+    """The column of a grid that holds a quantile: q01, q30, q02.5."""
+    percent, point, decimals = format(Decimal(f"{q:.12g}").scaleb(2), "f").partition(".")
+    return f"q{percent:0>2}{point}{decimals}"
+
+
+def quantile_columns(quantiles: Any, name: str = "quantiles") -> dict[str, float]:
+    """The quantiles of a grid by column name, in the order given."""
+    if not is_list(quantiles) and not isinstance(quantiles, set):
+        raise TypeError(
+            f"{name} must be a list of probabilities, such as [0.05, 0.5], not {quote(quantiles)}"
+        )
+    levels = [probability(name, q) for q in quantiles]
+    for q in levels:
+        if not 1e-6 <= q <= 0.999999:  # further out, a grid's tables cannot tell q from 0 or 1
+            raise ValueError(f"{name} of a grid must be from 0.000001 to 0.999999, not {q}")
+    return {quantile_column(q): q for q in levels}

@@ -1,0 +1,218 @@
+"""Results, solved or simulated: the Outcome of a battle, and the table of a grid."""
+
+import math
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _checks
+from ._words import html_summary, level, percent, signed
+from .rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Number: TypeAlias = Any  # a float, or a Fraction in an exact result
+
+
+def slack(q: float) -> float:
+    """How far short of q a computed probability may fall and still count as q.
+
+    Some probabilities equal a threshold exactly (1 v 1 under `draws` is 50%), and rounding must not move them.
+    """
+    return 1e-10 * min(q, 1 - q)
+
+
+def is_complete(probabilities: Iterable[Number]) -> bool:
+    """Whether a distribution ends far above underflow, so that an ending it lacks is truly impossible."""
+    return min(probabilities) > 1e-250
+
+
+class _LongFraction(Fraction):
+    """A fraction that still prints, approximately, if it has more digits than Python will convert."""
+
+    def __str__(self) -> str:
+        try:
+            return str(Fraction(self))
+        except ValueError:
+            return f"about {float(self)!r}"
+
+    def __repr__(self) -> str:
+        return f"<Fraction, about {float(self)!r}>"
+
+
+def _printable(number: Number) -> Number:
+    long = isinstance(number, Fraction) and number.denominator.bit_length() > 14_000
+    return _LongFraction(number) if long else number
+
+
+class Outcome:
+    """How a battle ends. Get one from `battle` or `simulate`.
+
+    The margin is attackers left minus defenders left. `samples` is None unless the battle was simulated.
+    With `exact=True` every probability and expected value is a Fraction.
+    """
+
+    def __init__(
+        self,
+        attackers: int,
+        defenders: int,
+        rules: Rules,
+        retreat_at: int,
+        weights: Mapping[tuple[int, int], Number],
+        samples: int | None = None,
+    ) -> None:
+        self.attackers, self.defenders, self.rules = attackers, defenders, rules
+        self.retreat_at, self.samples = retreat_at, samples
+        endings = sorted(weights.items(), key=lambda item: (item[0][0] - item[0][1], item[0][0]))
+        self._endings = [(a, d, weight) for (a, d), weight in endings if weight]
+        self._exact = isinstance(self._endings[0][2], Fraction)
+        self._total = 1 if self._exact else math.fsum(weights.values())
+
+    def _share(self, weights: Iterable[Number]) -> Number:
+        return _printable(sum(weights, Fraction(0))) if self._exact else math.fsum(weights) / self._total
+
+    @cached_property
+    def win(self) -> Number:
+        """The chance that no defenders are left."""
+        return self._share(w for _, d, w in self._endings if d == 0)
+
+    @cached_property
+    def loss(self) -> Number:
+        """The chance that no attackers are left."""
+        return self._share(w for a, _, w in self._endings if a == 0)
+
+    @cached_property
+    def retreat(self) -> Number:
+        """The chance that the attacker stops with armies left on both sides."""
+        return self._share(w for a, d, w in self._endings if a and d)
+
+    @cached_property
+    def expected_attackers(self) -> Number:
+        """The attackers left on average, counting a loss as 0."""
+        return self._share(a * w for a, _, w in self._endings if a)
+
+    @cached_property
+    def expected_defenders(self) -> Number:
+        """The defenders left on average, counting a win as 0."""
+        return self._share(d * w for _, d, w in self._endings if d)
+
+    @property
+    def survival(self) -> Number:
+        """The expected attackers left over the attackers at the start (0 if there were none)."""
+        return _printable(self.expected_attackers / max(self.attackers, 1))
+
+    @property
+    def mean(self) -> Number:
+        """The expected margin."""
+        return _printable(self.expected_attackers - self.expected_defenders)
+
+    @cached_property
+    def std(self) -> float:
+        """The standard deviation of the margin."""
+        mean = float(self.mean)
+        return math.sqrt(math.fsum((a - d - mean) ** 2 * float(w) for a, d, w in self._endings) / self._total)
+
+    @cached_property
+    def _margins(self) -> dict[int, Number]:
+        weights: dict[int, Number] = {}
+        for a, d, weight in self._endings:
+            weights[a - d] = weights.get(a - d, 0) + weight
+        return {margin: _printable(weight / self._total) for margin, weight in weights.items()}
+
+    def cdf(self, margin: float) -> Number:
+        """The chance of this margin or less."""
+        limit = _checks.real("margin", margin)
+        return self._share(w for a, d, w in self._endings if a - d <= limit)
+
+    def quantile(self, q: float) -> int:
+        """The smallest margin m with P(margin <= m) >= q, for q strictly between 0 and 1."""
+        share = _checks.probability("q", q)
+        target = q if isinstance(q, Fraction) else Fraction(str(share))
+        allowance = 0 if self._exact else slack(share)
+        margins, chances = list(self._margins), list(self._margins.values())
+        if share <= 0.5:  # sum the shorter tail, which keeps its relative accuracy
+            return margins[_leading(chances, target - allowance, inclusive=False)]
+        return margins[-1 - _leading(chances[::-1], 1 - target + allowance, inclusive=True)]
+
+    def win_interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """Wilson's interval for a simulated chance to win. That of a solved battle has no width."""
+        from statistics import NormalDist
+
+        z = -NormalDist().inv_cdf((1 - _checks.probability("confidence", confidence)) / 2)
+        p, n = float(self.win), self.samples
+        if n is None:
+            return p, p
+        center, half = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
+        scale = 1 + z * z / n
+        return 0.0 if p == 0 else (center - half) / scale, 1.0 if p == 1 else (center + half) / scale
+
+    @property
+    def pmf(self) -> "pd.Series[Any]":
+        """The probability of each margin that occurs, in rising order."""
+        import pandas as pd
+
+        return pd.Series(self._margins, name="probability").rename_axis("margin")
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each ending: attackers_left, defenders_left, probability."""
+        import pandas as pd
+
+        rows = [(a, d, _printable(weight / self._total)) for a, d, weight in self._endings]
+        return pd.DataFrame(rows, columns=["attackers_left", "defenders_left", "probability"])
+
+    def _title(self) -> str:
+        stop = f", retreat at {self.retreat_at:,}" if self.retreat_at else ""
+        method = f", {self.samples:,} simulated" if self.samples else ""
+        return f"{self.attackers:,} v {self.defenders:,}, {self.rules} rules{stop}{method}"
+
+    def __repr__(self) -> str:
+        return f"<Outcome {self._title()}: win {shown(self)}, mean margin {float(self.mean):+.2f}>"
+
+    def _repr_html_(self) -> str:
+        events = ("win", "loss", "retreat") if self.retreat_at else ("win", "loss")
+        rows = {event: shown(self, event) for event in events} | {
+            "expected attackers left": f"{float(self.expected_attackers):,.2f}",
+            "expected defenders left": f"{float(self.expected_defenders):,.2f}",
+            "mean margin": signed(self.mean, 2),
+            "standard deviation": f"{self.std:,.2f}",
+        }
+        rows |= {f"{level(q)} quantile": signed(self.quantile(q)) for q in _checks.QUANTILES}
+        return html_summary(self._title(), rows)
+
+
+def _leading(chances: list[Number], bound: Number, inclusive: bool) -> int:
+    """How many of the first chances it takes before their sum reaches the bound (passes it, if inclusive)."""
+    return next(
+        n for n, total in enumerate(accumulate(chances)) if (total > bound if inclusive else total >= bound)
+    )
+
+
+def shown(outcome: Outcome, event: str = "win", against: float | None = 0.5) -> str:
+    """The chance of a win, loss or retreat for a person: 100% only if certain, and simulated wins with an interval."""
+    chance = getattr(outcome, event)
+    if outcome.samples:
+        low, high = outcome.win_interval()
+        interval = f" (95% interval {percent(low)} to {percent(high)})" if event == "win" else ""
+        return percent(chance) + interval
+    others = [getattr(outcome, other) for other in ("win", "loss", "retreat") if other != event]
+    certain = (chance == 0 or not any(others)) and is_complete(w for _, _, w in outcome._endings)
+    return percent(chance, against=against, certain=certain)
+
+
+def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd.DataFrame":
+    """The tidy form of results that are ordered by attackers and then defenders."""
+    import pandas as pd
+
+    armies = {
+        "attackers": np.repeat(np.arange(1, rows + 1), columns),
+        "defenders": np.tile(np.arange(1, columns + 1), rows),
+    }
+    wide = {name: v.astype(np.int64) if v.dtype == np.int32 else v for name, v in results.items()}
+    return pd.DataFrame(armies | {name: values.ravel() for name, values in wide.items()}, copy=False)

@@ -1,0 +1,161 @@
+"""Simulations in chunks, on threads.
+
+Each chunk has a seed of its own, so a result does not depend on the number of threads, and is reduced as
+soon as it is rolled, so memory does not depend on the number of samples.
+"""
+
+import math
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _checks
+from ..outcome import Outcome, grid_frame, slack
+from ..rules import Rules, as_rules
+from .rolling import check_seed, dice_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CHUNK = 65_536
+MAX_ROUNDS = 10**10
+STATISTICS = ("win", "loss", "survival", "mean", "std")
+
+T = TypeVar("T")
+
+
+def simulate(
+    attackers: int,
+    defenders: int,
+    *,
+    samples: int = 10_000,
+    seed: int | None = None,
+    rules: Rules | str = "classic",
+    retreat_at: int = 0,
+    threads: int | None = None,
+) -> Outcome:
+    """Roll a battle `samples` times, on all cores unless `threads` says otherwise.
+
+    >>> low, high = simulate(10, 10, seed=1).win_interval(0.999)
+    >>> low < 0.5676 < high
+    True
+    """
+    attackers, defenders = _checks.armies(attackers, defenders)
+    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    rules, threads = as_rules(rules), _check_threads(threads)
+    samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules)
+    entropy = np.random.SeedSequence(check_seed(seed)).entropy
+    return _one_battle(attackers, defenders, rules, retreat_at, samples, entropy, threads)
+
+
+def simulate_grid(
+    max_attackers: int,
+    max_defenders: int,
+    *,
+    samples: int = 300,
+    seed: int | None = None,
+    rules: Rules | str = "classic",
+    quantiles: Sequence[float] = _checks.QUANTILES,
+    threads: int | None = None,
+) -> "pd.DataFrame":
+    """Roll every battle of a grid `samples` times. The rows and columns are those of `grid`."""
+    rows, columns = _checks.grid_size(max_attackers, max_defenders)
+    levels = _checks.quantile_columns(quantiles)
+    rules, threads = as_rules(rules), _check_threads(threads)
+    samples = check_work(range(1, rows + 1), range(1, columns + 1), samples, rules)
+    entropy = np.random.SeedSequence(check_seed(seed)).entropy
+    dice, cells, per_chunk = dice_for(rules), rows * columns, max(CHUNK // samples, 1)
+    ranks = [math.ceil((q - slack(q)) * samples) - 1 for q in levels.values()]
+
+    def several_battles(first: int, stop: Event) -> list[NDArray[Any]]:
+        a, d = np.divmod(np.arange(first, min(first + per_chunk, cells), dtype=np.int32), columns)
+        seeds = np.random.SeedSequence(entropy, spawn_key=[first])
+        left = dice.fight((a + 1).repeat(samples), (d + 1).repeat(samples), 0, seeds, stop)
+        margins = np.sort((left[0] - left[1]).reshape(-1, samples))
+        wins = np.count_nonzero(margins > 0, axis=1)
+        survival = left[0].reshape(-1, samples).mean(axis=1) / (a + 1)
+        moments = [wins / samples, (samples - wins) / samples, survival, margins.mean(1), margins.std(1)]
+        return [*moments, *margins[:, ranks].T]
+
+    def one_battle(cell: int) -> list[Any]:
+        a, d = divmod(cell, columns)
+        outcome = _one_battle(a + 1, d + 1, rules, 0, samples, entropy, threads, cell)
+        return [*(getattr(outcome, name) for name in STATISTICS), *map(outcome.quantile, levels.values())]
+
+    results = {
+        name: np.empty(cells, np.int64 if name in levels else float) for name in (*STATISTICS, *levels)
+    }
+    firsts = range(0, cells, per_chunk)
+    chunks = _in_order(several_battles, firsts, threads) if samples <= CHUNK else map(one_battle, firsts)
+    for first, chunk in zip(firsts, chunks):
+        for column, values in zip(results.values(), chunk):
+            column[first : first + per_chunk] = values
+    return grid_frame(rows, columns, results)
+
+
+def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules) -> int:
+    """The samples, unless so many of each of these attackers against each of these defenders is too much."""
+    samples = _checks.whole("samples", samples, 1, 10**30)
+    a, d = (
+        np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders)
+    )
+    rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders) * samples
+    if rounds > MAX_ROUNDS:
+        raise ValueError(
+            f"{samples:,} samples would take about {rounds:.1e} rounds and the limit is {MAX_ROUNDS:.0e}; "
+            "take fewer samples, or use the exact method (battle or grid)"
+        )
+    return samples
+
+
+def _check_threads(threads: int | None) -> int:
+    if threads is not None:
+        return _checks.whole("threads", threads, 1, 1_024)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _one_battle(
+    attackers: int,
+    defenders: int,
+    rules: Rules,
+    retreat_at: int,
+    samples: int,
+    entropy: Any,
+    threads: int,
+    cell: int = 0,
+) -> Outcome:
+    dice = dice_for(rules)
+
+    def chunk(first: int, stop: Event) -> dict[tuple[int, int], int]:
+        a, d = (np.full(min(CHUNK, samples - first), armies, np.int32) for armies in (attackers, defenders))
+        seeds = np.random.SeedSequence(entropy, spawn_key=[cell, first])
+        a, d = dice.fight(a, d, min(retreat_at, attackers), seeds, stop)
+        endings, counts = np.unique(a.astype(np.int64) * (defenders + 1) + d, return_counts=True)
+        return {divmod(ending, defenders + 1): n for ending, n in zip(endings.tolist(), counts.tolist())}
+
+    counts: Counter[tuple[int, int]] = Counter()
+    for part in _in_order(chunk, range(0, samples, CHUNK), threads):
+        counts.update(part)
+    return Outcome(attackers, defenders, rules, retreat_at, counts, samples)
+
+
+def _in_order(work: Callable[[int, Event], T], tasks: Iterable[int], threads: int) -> Iterator[T]:
+    """Each task's result, with only a few under way at once. An interrupt stops those too."""
+    stop = Event()
+    waiting: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for task in tasks:
+                waiting.append(pool.submit(work, task, stop))
+                if len(waiting) > 4 * threads:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            stop.set()

@@ -1,0 +1,134 @@
+"""Many battles side by side: raw random bits pick a roll, and a table says what it costs.
+
+Every roll has the same number of random codes. The codes left over void the round, which is then rolled
+again, so there is no modulo bias.
+"""
+
+from functools import lru_cache
+from math import prod
+from threading import Event
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _checks
+from ..rules import Rules, Side
+from ..rules.model import TIE_LOSSES, matchups, scores
+
+MAX_JOINT_ROLLS = 2**16  # beyond this, each side's hand is looked up by itself
+
+Armies = NDArray[np.int32]
+
+
+def check_seed(seed: object) -> int | None:
+    return None if seed is None else _checks.whole("seed", seed, 0, None)
+
+
+class Cup(NamedTuple):
+    """One side's dice. Hand 0 has no dice, and so costs nobody anything."""
+
+    rolls: list[NDArray[np.int32]]  # for each number of dice, the hand of every roll
+    scores: NDArray[np.int16]  # [hand, place]
+    dice: NDArray[np.int64]  # [hand]
+
+
+def _cup(side: Side) -> Cup:
+    by_dice = [np.zeros(1, np.int32)]
+    known: list[tuple[int, ...]] = [()]
+    for dice in range(1, side.dice + 1):
+        rolls = np.sort(np.indices(side.faces[:dice]).reshape(dice, -1).T + 1)
+        _, first, hand = np.unique(rolls @ 32 ** np.arange(dice), return_index=True, return_inverse=True)
+        by_dice.append(hand.astype(np.int32) + len(known))
+        known += [scores(side, roll) for roll in rolls[first].tolist()]
+    padded = [hand + (0,) * (side.dice - len(hand)) for hand in known]
+    return Cup(by_dice, np.array(padded, np.int16), np.array([len(hand) for hand in known]))
+
+
+def _by_code(rows: list[NDArray[Any]]) -> NDArray[Any]:
+    """Each row repeated as often as it fits whole into a power of two, and then zeros."""
+    codes = max(4_096, 1 << (max(map(len, rows)) - 1).bit_length())
+    table = np.zeros((len(rows), codes), rows[0].dtype)
+    for index, row in enumerate(rows):
+        table[index, : codes - codes % len(row)] = np.tile(row, codes // len(row))
+    return table
+
+
+def _draw(table: NDArray[Any], rows: Armies, bits: np.random.BitGenerator) -> NDArray[Any]:
+    """A random entry from each of these rows of the table. This overwrites `rows`."""
+    codes = table.shape[1]
+    word = np.dtype(np.uint16 if codes <= 2**16 else np.int32)
+    raw = bits.random_raw(len(rows) * word.itemsize // 8 + 1).view(word)[: len(rows)]
+    raw &= codes - 1
+    rows *= codes
+    rows += raw
+    return table.take(rows, mode="wrap")  # nothing wraps, but this mode has the quickest bounds check
+
+
+class Dice:
+    """The look-up tables of one rule set, made by comparing every attack hand with every defense hand."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        attack, defense = _cup(rules.attacker), _cup(rules.defender)
+        # The attacker's losses are in the high four bits, and the defender's in the low four.
+        self._losses = np.zeros((len(attack.dice), len(defense.dice)), np.uint8)
+        tie = np.uint8(TIE_LOSSES[rules.ties][0] << 4 | TIE_LOSSES[rules.ties][1])
+        for place in range(min(rules.attacker.dice, rules.defender.dice)):
+            ours, theirs = attack.scores[:, place, None], defense.scores[:, place]
+            cost = np.where(ours < theirs, np.uint8(1 << 4), np.where(ours > theirs, np.uint8(1), tie))
+            self._losses += cost * ((attack.dice[:, None] > place) & (defense.dice > place))
+        self._hands = _by_code(attack.rolls), _by_code(defense.rolls)
+        self._joint = None
+        if prod(rules.attacker.faces + rules.defender.faces) <= MAX_JOINT_ROLLS:
+            self._joint = _by_code(
+                [self._losses[np.ix_(a, d)].ravel() for a in attack.rolls for d in defense.rolls]
+            )
+        self._pace = {}  # each side's average losses in a round, only ever used to estimate the work
+        for i, j in matchups(rules):
+            p, q = (np.bincount(rolls) / len(rolls) for rolls in (attack.rolls[i], defense.rolls[j]))
+            costs = self._losses[: len(p), : len(q)]
+            self._pace[i, j] = float(p @ (costs >> 4) @ q), float(p @ (costs & 15) @ q)
+
+    def expected_rounds(self, attackers: Any, defenders: Any) -> Any:
+        """Roughly how many rounds battles of these sizes take."""
+        lost, killed = self._pace[max(self._pace)]
+        slowest = min(sum(pace) for pace in self._pace.values())
+        return np.minimum(attackers / max(lost, 1e-30), defenders / max(killed, 1e-30)) + 1 / slowest
+
+    def roll(self, attack: Armies, defense: Armies, bits: np.random.BitGenerator) -> NDArray[np.uint8]:
+        """The losses of one round with these numbers of dice, which it overwrites."""
+        if self._joint is None:
+            return self._losses[_draw(self._hands[0], attack, bits), _draw(self._hands[1], defense, bits)]
+        attack *= self.rules.defender.dice + 1
+        attack += defense
+        return _draw(self._joint, attack, bits)
+
+    def fight(
+        self, a: Armies, d: Armies, retreat_at: int, seed: np.random.SeedSequence, stop: Event
+    ) -> tuple[Armies, Armies]:
+        """Play out battles of `a` attackers against `d` defenders, in place. `stop` abandons them."""
+        bits = np.random.SFC64(seed)
+        left, index = (a, d), np.arange(len(a))
+        # NumPy's minimum is three times as quick against an array as against a number.
+        caps = np.full_like(a, self.rules.attacker.dice), np.full_like(d, self.rules.defender.dice)
+        while len(a) and not stop.is_set():
+            for _ in range(
+                6
+            ):  # finished battles roll no dice, and clearing them away costs more than a round
+                attack, defense = np.minimum(a, caps[0][: len(a)]), np.minimum(d, caps[1][: len(d)])
+                if retreat_at:
+                    attack *= a > retreat_at
+                if self.rules.match_dice:
+                    np.minimum(defense, attack, out=defense)
+                losses = self.roll(attack, defense, bits)
+                a -= losses >> 4
+                d -= losses & 15
+            if a is not left[0]:
+                left[0][index], left[1][index] = a, d
+            live = np.flatnonzero((a > retreat_at) & (d > 0))
+            a, d, index = a.take(live), d.take(live), index.take(live)
+        return left
+
+
+dice_for = lru_cache(maxsize=16)(Dice)

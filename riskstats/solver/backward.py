@@ -1,0 +1,139 @@
+"""Every battle of a grid at once: a state's value is the average of the values one round later.
+
+All states with the same total of armies (an anti-diagonal) depend only on smaller totals, so NumPy can
+settle them together. The same sweep serves the strategy functions, which choose where a grid averages.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _checks
+from ..dice import Losses, decisive_odds
+from ..outcome import grid_frame, slack
+from ..rules import Rules, as_rules
+from ..rules.model import dice_rolled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+class Sweep:
+    """A table of values by [attackers, defenders, payoff], to be filled in from its row and column 0.
+
+    Iterating gives each anti-diagonal in turn as (a, d, later, now): its armies, the values after each of
+    `moves` as later[state, move, payoff], and the view now[state, payoff] for the caller to fill.
+    """
+
+    def __init__(self, attackers: int, defenders: int, payoffs: int, rules: Rules) -> None:
+        self.table: Floats = np.zeros((attackers + 1, defenders + 1, payoffs))
+        odds = decisive_odds(rules)
+        self.moves: list[Losses] = sorted({losses for matchup in odds.values() for losses in matchup})
+        self._odds = np.zeros((rules.attacker.dice + 1, rules.defender.dice + 1, len(self.moves)))
+        for a, d in np.ndindex(rules.attacker.dice, rules.defender.dice):
+            matchup = odds[dice_rolled(rules, a + 1, d + 1)]
+            self._odds[a + 1, d + 1] = [matchup.get(move, 0) for move in self.moves]
+        self._row = np.minimum(np.arange(attackers + 1), rules.attacker.dice) * self._odds.shape[1]
+        self._column = np.minimum(np.arange(defenders + 1), rules.defender.dice)
+
+    def odds(self, a: Ints, d: Ints) -> Floats:
+        """The chance of each move in these states if both sides roll all their dice, as [state, move]."""
+        return self._odds.reshape(-1, len(self.moves)).take(self._row[a] + self._column[d], axis=0)
+
+    def __iter__(self) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
+        rows, columns, payoffs = self.table.shape
+        flat = self.table.reshape(-1, payoffs)
+        gap = columns - 1  # from (a, d) to (a + 1, d - 1)
+        offsets = np.arange(rows)[:, None] * gap - [lost * columns + killed for lost, killed in self.moves]
+        for total in range(2, rows + columns - 1) if min(rows, columns) > 1 else ():
+            low, high = max(1, total - gap), min(rows - 1, total - 1)
+            a = np.arange(low, high + 1)
+            # A move that costs more armies than a state has reads some other cell, but has no chance.
+            later = flat.take(offsets[low : high + 1] + total, axis=0, mode="clip")
+            yield a, total - a, later, flat[low * gap + total : high * gap + total + 1 : gap]
+
+    def average(self) -> Floats:
+        """Fill the table with each payoff's expected value."""
+        for a, d, later, now in self:
+            np.einsum("sm,smp->sp", self.odds(a, d), later, out=now)
+        return self.table
+
+
+def grid(
+    max_attackers: int,
+    max_defenders: int,
+    *,
+    rules: Rules | str = "classic",
+    quantiles: Sequence[float] = _checks.QUANTILES,
+) -> "pd.DataFrame":
+    """Solve every battle from 1 v 1 up to these armies, a row each, ordered by attackers and then defenders.
+
+    The columns are attackers, defenders, win, loss, survival, and the margin's mean, std and quantiles.
+
+    >>> grid(10, 10).iloc[-1][["win", "q50"]].round(3).tolist()
+    [0.568, 2.0]
+    """
+    rows, columns = _checks.grid_size(max_attackers, max_defenders)
+    levels = _checks.quantile_columns(quantiles)
+    rules = as_rules(rules)
+    attack, defense = rules.attacker.dice, rules.defender.dice
+    attackers, defenders = np.arange(rows + 1), np.arange(columns + 1)
+
+    # Payoffs: P(margin >= k) up to the attacker's dice, P(margin <= -k) up to the defender's, and three moments.
+    left, mean, variance = range(attack + defense, attack + defense + 3)
+    sweep = Sweep(rows, columns, variance + 1, rules)
+    sweep.table[:, 0, :attack] = attackers[:, None] > np.arange(attack)
+    sweep.table[0, :, attack:left] = defenders[:, None] > np.arange(defense)
+    sweep.table[:, 0, left] = sweep.table[:, 0, mean] = attackers
+    sweep.table[0, :, mean] = -defenders
+    for a, d, later, now in sweep:
+        odds = sweep.odds(a, d)
+        values = np.matmul(odds[:, None, :], later)[:, 0]
+        # The law of total variance adds only positive terms; E[margin²] - mean² would cancel.
+        surprise = later[:, :, mean] - values[:, mean, None]
+        values[:, variance] += np.einsum("sm,sm,sm->s", odds, surprise, surprise)
+        now[:] = values
+    payoffs = _by_payoff(sweep.table[1:, 1:])
+    del sweep, now
+
+    results = {
+        "win": np.minimum(payoffs[0], 1, out=payoffs[0]),
+        "loss": np.minimum(payoffs[attack], 1, out=payoffs[attack]),
+        "survival": np.minimum(payoffs[left] / attackers[1:, None], 1, out=payoffs[left]),
+        "mean": payoffs[mean],
+        "std": np.sqrt(payoffs[variance], out=payoffs[variance]),
+    }
+    for name, q in levels.items():
+        reached = q - slack(q)
+        results[name] = _margins_passed([tail > 1 - reached for tail in payoffs[:attack]], axis=0)
+        results[name] -= _margins_passed([tail >= reached for tail in payoffs[attack:left]], axis=1)
+    return grid_frame(rows, columns, results)
+
+
+def _by_payoff(table: Floats) -> list[Floats]:
+    """A contiguous table for each payoff, copied in blocks small enough to stay in the cache."""
+    rows, columns, count = table.shape
+    payoffs = [np.empty((rows, columns)) for _ in range(count)]
+    block = max(1, 8_192 // columns)
+    for row in range(0, rows, block):
+        for index, payoff in enumerate(payoffs):
+            payoff[row : row + block] = table[row : row + block, :, index]
+    return payoffs
+
+
+def _margins_passed(tails: list[NDArray[np.bool_]], axis: int) -> NDArray[np.int32]:
+    """For each battle, how many k >= 1 pass a test of the chance that one side keeps k armies or more.
+
+    `tails` holds the test for k = 1 up to that side's dice, and `axis` is its armies. A side that keeps its
+    full count of dice rolled all of them throughout, so from there on "k + 1 of n" is as likely as "k of
+    n - 1": the last table answers for every larger k, further back along the axis.
+    """
+    passed = np.cumsum(tails[-1], axis=axis, dtype=np.int32)
+    for tail in tails[:-1]:
+        passed += tail
+    return passed
