@@ -1,0 +1,79 @@
+"""When to stop attacking.
+
+The sweep carries the *gain* from fighting on over stopping at once. It is `worth` where the territory has
+fallen, 0 where the attackers have, and elsewhere the larger of 0 and the average of each round's trade
+(defenders lost minus attackers lost) plus the gain after it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import _checks
+from .._words import html_summary, signed
+from ..outcome import grid_frame
+from ..rules import Rules, as_rules
+from ..solver.backward import Floats, Sweep
+from .choices import MAX_ARMIES, TOLERANCE
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_WORTH = 1_000_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BestRetreat:
+    """A battle in which the attacker stops at the best moment."""
+
+    rules: Rules
+    worth: float
+    _gain: Floats  # [attackers, defenders]
+
+    @property
+    def value(self) -> float:
+        """The expected margin, plus `worth` times the chance that the territory falls."""
+        return len(self._gain) - self._gain.shape[1] + float(self._gain[-1, -1])
+
+    @cached_property
+    def policy(self) -> "pd.DataFrame":
+        """A row for each state: whether to `attack`, and its `value`."""
+        gain = self._gain[1:, 1:]
+        a, d = np.indices(gain.shape)
+        return grid_frame(*gain.shape, {"attack": gain > 0, "value": a - d + gain})
+
+    def _title(self) -> str:
+        return (
+            f"{len(self._gain) - 1:,} v {self._gain.shape[1] - 1:,}, {self.rules} rules, worth {self.worth:g}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<BestRetreat {self._title()}: value {self.value:+.2f}>"
+
+    def _repr_html_(self) -> str:
+        attack = min(self._gain.shape) > 1 and self._gain[-1, -1] > 0
+        return html_summary(
+            self._title(), {"value": signed(self.value, 2), "now": "attack" if attack else "stop"}
+        )
+
+
+def best_retreat(
+    attackers: int, defenders: int, *, worth: float = 0, rules: Rules | str = "classic"
+) -> BestRetreat:
+    """Maximize the expected margin, plus `worth` armies if the territory falls. Between equal choices, stop.
+
+    >>> round(best_retreat(10, 10, worth=3).value, 4)
+    2.8627
+    """
+    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " in best_retreat")
+    worth, rules = _checks.real("worth", worth, MAX_WORTH), as_rules(rules)
+    sweep = Sweep(attackers, defenders, 1, rules)
+    sweep.table[1:, 0] = worth
+    trades = np.array([killed - lost for lost, killed in sweep.moves])
+    for a, d, later, now in sweep:
+        terms = sweep.odds(a, d) * (trades + later[..., 0])
+        gain = terms.sum(axis=1)
+        now[:, 0] = np.where(gain > TOLERANCE * np.abs(terms).sum(axis=1), gain, 0)
+    return BestRetreat(rules, worth, sweep.table[..., 0])

@@ -1,0 +1,79 @@
+"""A battle as an absorbing Markov chain.
+
+With Q the transitions among unfinished states and r the chance to win in one round from each, the chances
+to win solve (I - Q) p = r, and the expected numbers of rounds solve (I - Q) t = 1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve_triangular
+
+from .. import _checks
+from ..dice import round_odds
+from ..rules import Rules, as_rules
+from ..rules.model import matchups
+
+MAX_ARMIES = 1_000
+MAX_POWER_ARMIES = 200
+_WHERE = " for the Markov chain"
+
+
+class Solution(NamedTuple):
+    win: float
+    rounds: float  # expected, drawn rounds included
+    operations: int  # multiplications by an entry of the matrix
+
+
+class Chain:
+    """The chain of a battle. State (a, d) has the index (a - 1) * defenders + d - 1, so the start is last."""
+
+    def __init__(self, attackers: int, defenders: int, rules: Rules | str = "classic") -> None:
+        self.attackers = _checks.whole("attackers", attackers, 1, MAX_ARMIES, _WHERE)
+        self.defenders = _checks.whole("defenders", defenders, 1, MAX_ARMIES, _WHERE)
+        rules, size = as_rules(rules), self.attackers * self.defenders
+        a, d = np.indices((self.attackers, self.defenders)).reshape(2, size) + 1
+        attack = np.minimum(a, rules.attacker.dice)
+        defense = np.minimum(np.minimum(d, rules.defender.dice), attack if rules.match_dice else d)
+        self.wins_at_once = np.zeros(size)
+        entries = []
+        for dice in matchups(rules):
+            states = np.flatnonzero((attack == dice[0]) & (defense == dice[1]))
+            for (lost, killed), p in round_odds(*dice, rules=rules).items():
+                self.wins_at_once[states[d[states] == killed]] += float(p)
+                rows = states[(a[states] > lost) & (d[states] > killed)]
+                entries.append((np.full(len(rows), float(p)), rows, rows - lost * self.defenders - killed))
+        values, rows, columns = map(np.concatenate, zip(*entries))
+        self.matrix = sparse.csr_array((values, (rows, columns)), shape=(size, size))
+
+    def solve(self) -> Solution:
+        """Solve the linear systems. Armies only fall, so I - Q is triangular and one pass does it."""
+        size = len(self.wins_at_once)
+        system = sparse.eye_array(size, format="csr") - self.matrix
+        win, rounds = spsolve_triangular(system, np.column_stack([self.wins_at_once, np.ones(size)]))[-1]
+        return Solution(min(float(win), 1.0), float(rounds), self.matrix.nnz)
+
+    def power(self) -> Solution:
+        """Multiply the distribution by the matrix, a round at a time, until all but 1e-16 of it is absorbed."""
+        _checks.armies(self.attackers, self.defenders, MAX_POWER_ARMIES, " for the power method")
+        fighting = np.zeros(len(self.wins_at_once))
+        fighting[-1] = 1
+        win, rounds, operations = 0.0, 0.0, 0
+        while (unfinished := float(fighting.sum())) > 1e-16:
+            win += float(fighting @ self.wins_at_once)
+            rounds += unfinished
+            fighting = fighting @ self.matrix
+            operations += self.matrix.nnz
+        return Solution(win, rounds, operations)
+
+
+def markov_win(attackers: int, defenders: int, *, rules: Rules | str = "classic") -> float:
+    """The attacker's chance to win, by a sparse linear solve. Up to 1,000 armies a side.
+
+    >>> round(markov_win(10, 10), 4)
+    0.5676
+    """
+    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, _WHERE)
+    rules = as_rules(rules)
+    return Chain(attackers, defenders, rules).solve().win if attackers and defenders else float(attackers > 0)

@@ -1,0 +1,63 @@
+"""A long battle as a random walk: its drift, its noise, and the normal approximation that they give."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ..dice import round_odds
+from ..rules import Rules, as_rules
+from ..rules.model import MAX_DICE, dice_rolled
+
+
+@dataclass(frozen=True)
+class Walk:
+    """The average round: attackers `lost`, defenders `killed`, and the variance of the attacker's lead.
+
+    The lead is attackers - price * defenders, which a round leaves unchanged on average.
+    """
+
+    lost: float
+    killed: float
+    variance: float
+
+    @staticmethod
+    def of(rules: Rules | str = "classic", dice: tuple[int, int] | None = None) -> "Walk":
+        """The walk with these dice, or with all that the rules allow."""
+        rules = as_rules(rules)
+        odds = round_odds(*(dice or dice_rolled(rules, MAX_DICE, MAX_DICE)), rules=rules)
+        lost, killed = (sum(p * losses[side] for losses, p in odds.items()) for side in (0, 1))
+        variance = sum(p * (i - j * lost / killed) ** 2 for (i, j), p in odds.items()) if killed else 0
+        return Walk(float(lost), float(killed), float(variance))
+
+    @property
+    def kill_ratio(self) -> float:
+        """Defenders killed for each attacker lost."""
+        return self.killed / self.lost if self.lost else float("inf")
+
+    @property
+    def price(self) -> float:
+        """Attackers lost for each defender killed."""
+        return self.lost / self.killed if self.killed else float("inf")
+
+    @property
+    def noise(self) -> float:
+        """The lead's standard deviation after n armies have fallen, over the square root of n."""
+        return sqrt(self.variance / (self.lost + self.killed))
+
+    def win(self, attackers: Any, defenders: Any, handicap: float) -> Any:
+        """The normal approximation. `handicap` is what the last rounds, with fewer dice, cost the attacker."""
+        return ndtr(
+            (attackers - self.price * defenders - handicap) / (self.noise * np.sqrt(attackers + defenders))
+        )
+
+    def handicap(self, attackers: int, defenders: int, win: float) -> float:
+        """The handicap with which the approximation gives this battle this chance."""
+        return attackers - self.price * defenders - ndtri(win) * self.noise * sqrt(attackers + defenders)
+
+    def cushion(self, chance: float, handicap: float) -> tuple[float, float]:
+        """(k, c) such that price * d + k * sqrt(d) + c attackers have about this chance against d."""
+        z = ndtri(chance) * self.noise
+        return z * sqrt(1 + self.price), handicap + z * z / 2
