@@ -1,4 +1,4 @@
-"""Results, solved or simulated: the Outcome of a battle, and the table of a grid."""
+"""The result of a battle, solved or simulated."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -6,9 +6,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
 
 from . import _checks
 from ._words import html_summary, level, percent, signed
@@ -31,6 +28,23 @@ def slack(q: float) -> float:
 def is_complete(probabilities: Iterable[Number]) -> bool:
     """Whether a distribution ends far above underflow, so that an ending it lacks is truly impossible."""
     return min(probabilities) > 1e-250
+
+
+def wilson(p: float, n: int, confidence: float) -> tuple[float, float]:
+    """Wilson's interval for a chance that came up in a share p of n samples."""
+    from statistics import NormalDist
+
+    z = -NormalDist().inv_cdf((1 - confidence) / 2)
+    center, half = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
+    scale = 1 + z * z / n
+    return 0.0 if p == 0 else (center - half) / scale, 1.0 if p == 1 else (center + half) / scale
+
+
+def with_interval(share: float, samples: int) -> str:
+    """A simulated chance for a person. One that never or always came up is only as sure as its interval."""
+    low, high = wilson(share, samples, 0.95)
+    seen = percent(share) if 0 < share < 1 else f"{round(share * samples):,} in {samples:,}"
+    return f"{seen} (95% interval {percent(low)} to {percent(high)})"
 
 
 class _LongFraction(Fraction):
@@ -142,15 +156,8 @@ class Outcome:
 
     def win_interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """Wilson's interval for a simulated chance to win. That of a solved battle has no width."""
-        from statistics import NormalDist
-
-        z = -NormalDist().inv_cdf((1 - _checks.probability("confidence", confidence)) / 2)
-        p, n = float(self.win), self.samples
-        if n is None:
-            return p, p
-        center, half = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-        scale = 1 + z * z / n
-        return 0.0 if p == 0 else (center - half) / scale, 1.0 if p == 1 else (center + half) / scale
+        confidence, win = _checks.probability("confidence", confidence), float(self.win)
+        return wilson(win, self.samples, confidence) if self.samples else (win, win)
 
     @property
     def pmf(self) -> "pd.Series[Any]":
@@ -195,24 +202,10 @@ def _leading(chances: list[Number], bound: Number, inclusive: bool) -> int:
 
 
 def shown(outcome: Outcome, event: str = "win", against: float | None = 0.5) -> str:
-    """The chance of a win, loss or retreat for a person: 100% only if certain, and simulated wins with an interval."""
+    """The chance of a win, loss or retreat for a person: 100% only if certain, and with its interval if simulated."""
     chance = getattr(outcome, event)
     if outcome.samples:
-        low, high = outcome.win_interval()
-        interval = f" (95% interval {percent(low)} to {percent(high)})" if event == "win" else ""
-        return percent(chance) + interval
+        return with_interval(chance, outcome.samples)
     others = [getattr(outcome, other) for other in ("win", "loss", "retreat") if other != event]
     certain = (chance == 0 or not any(others)) and is_complete(w for _, _, w in outcome._endings)
     return percent(chance, against=against, certain=certain)
-
-
-def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd.DataFrame":
-    """The tidy form of results that are ordered by attackers and then defenders."""
-    import pandas as pd
-
-    armies = {
-        "attackers": np.repeat(np.arange(1, rows + 1), columns),
-        "defenders": np.tile(np.arange(1, columns + 1), rows),
-    }
-    wide = {name: v.astype(np.int64) if v.dtype == np.int32 else v for name, v in results.items()}
-    return pd.DataFrame(armies | {name: values.ravel() for name, values in wide.items()}, copy=False)

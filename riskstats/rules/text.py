@@ -122,6 +122,11 @@ def unparse(rules: Rules) -> str:
     return "+".join(_setting(key, value) for key, value, classic in parts if value != classic)
 
 
+def describe(rules: Rules) -> str:
+    """What each part of a rule text does, in words."""
+    return "; ".join(NAMED[part].effect if part in NAMED else part for part in str(rules).split("+"))
+
+
 def _known(kind: str, word: str, known: list[str]) -> str:
     for candidate in known:
         if re.sub(r"[\s_-]", "", candidate) == re.sub(r"[\s_-]", "", word):

@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
-from ..outcome import Outcome, grid_frame, slack
+from .._tables import grid_frame
+from ..outcome import Outcome, slack
 from ..rules import Rules, as_rules
 from .rolling import check_seed, dice_for
 
@@ -114,10 +115,13 @@ def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int,
     return samples
 
 
-def _check_threads(threads: int | None) -> int:
-    if threads is not None:
-        return _checks.whole("threads", threads, 1, 1_024)
+def cores() -> int:
+    """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _check_threads(threads: int | None) -> int:
+    return cores() if threads is None else _checks.whole("threads", threads, 1, 1_024)
 
 
 def _one_battle(

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._tables import grid_frame
 from ..dice import Losses, decisive_odds
-from ..outcome import grid_frame, slack
+from ..outcome import slack
 from ..rules import Rules, as_rules
 from ..rules.model import dice_rolled
 

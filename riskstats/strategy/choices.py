@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._tables import grid_frame
 from .._words import html_summary, percent
 from ..dice import Losses, count_against_hands, hands
-from ..outcome import grid_frame
 from ..rules import Rules, as_rules
 from ..rules.model import MAX_DICE, dice_rolled
 from ..solver.backward import Floats, Ints, Sweep

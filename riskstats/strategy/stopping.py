@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import _checks
+from .._tables import grid_frame
 from .._words import html_summary, signed
-from ..outcome import grid_frame
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep
 from .choices import MAX_ARMIES, TOLERANCE

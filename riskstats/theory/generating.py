@@ -63,6 +63,9 @@ def _kernel(below_x: int = 3, below_y: int = 3) -> Any:
     return 1 - sum(p * x**i * y**j for (i, j), p in _moves(*FULL).items() if i < below_x and j < below_y)
 
 
+K = 7776 * _kernel()
+
+
 def parts() -> list[Any]:
     """T in five parts, in the order of Theorem 2: the corner, column 0, row 1, column 1 and row 2."""
     rows = [x**a * line(0, a) * _kernel(below_x=3 - a) for a in (1, 2)]

@@ -1,11 +1,12 @@
-"""A long battle as a random walk: its drift, its noise, and the normal approximation that they give."""
+"""A long battle as a random walk: its drift, its noise, and the normal approximation that they give.
+
+The chance to win is about Phi((attackers - price * defenders - handicap) / (noise * sqrt(attackers + defenders))).
+"""
 
 from dataclasses import dataclass
 from math import sqrt
-from typing import Any
 
-import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtri
 
 from ..dice import round_odds
 from ..rules import Rules, as_rules
@@ -47,14 +48,8 @@ class Walk:
         """The lead's standard deviation after n armies have fallen, over the square root of n."""
         return sqrt(self.variance / (self.lost + self.killed))
 
-    def win(self, attackers: Any, defenders: Any, handicap: float) -> Any:
-        """The normal approximation. `handicap` is what the last rounds, with fewer dice, cost the attacker."""
-        return ndtr(
-            (attackers - self.price * defenders - handicap) / (self.noise * np.sqrt(attackers + defenders))
-        )
-
     def handicap(self, attackers: int, defenders: int, win: float) -> float:
-        """The handicap with which the approximation gives this battle this chance."""
+        """What the endgame must cost the attacker, in armies, for the approximation to give this chance."""
         return attackers - self.price * defenders - ndtri(win) * self.noise * sqrt(attackers + defenders)
 
     def cushion(self, chance: float, handicap: float) -> tuple[float, float]:

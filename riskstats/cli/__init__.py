@@ -1,0 +1,47 @@
+"""The command line. It imports only what a command needs, so that an answer takes about as long as NumPy's import."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit code."""
+    try:
+        from .arguments import parser
+
+        options = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["--help"])
+        from . import commands
+
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        getattr(commands, options.command)(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        _discard_output()
+        return 141
+    except ModuleNotFoundError as error:
+        return _fail(f"this command needs the package {error.name}; install riskstats with its dependencies")
+    except MemoryError:
+        return _fail("out of memory; try a smaller size")
+    except (ValueError, TypeError, OSError) as error:
+        return _fail(str(error))
+    return 0
+
+
+def _fail(message: str) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    print(f"riskstats: {message}", file=sys.stderr)
+    return 2
+
+
+def _discard_output() -> None:
+    """Python flushes once more as it exits, and would complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,63 @@
+"""The look of every figure. Red is the attacker and blue the defender, a pair that color-blind readers tell apart."""
+
+from typing import Any
+
+import seaborn as sns
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+
+from .._words import signed
+
+ATTACKER, DEFENDER = "#c2432b", "#2569a8"
+INK, GRAY, PURPLE, GREEN, GOLD = "#222222", "#8a8a8a", "#5e3c99", "#1b8a6b", "#c8930a"
+
+DIVERGING = sns.blend_palette(
+    ["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True
+)
+REDS = sns.blend_palette(["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True)
+PURPLES = sns.blend_palette(["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"], as_cmap=True)
+
+ATTACKERS, DEFENDERS = "Attackers (able to fight)", "Defenders"
+MARGIN = "Margin (attackers left − defenders left)"
+
+
+def theme() -> dict[Any, Any]:
+    """matplotlib settings for the report. The font is matplotlib's own, so figures are alike on all systems."""
+    return dict(sns.axes_style("ticks")) | {
+        "font.sans-serif": ["DejaVu Sans"],
+        "font.size": 10,
+        "axes.titlesize": 10.5,
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": "#555555",
+        "axes.prop_cycle": cycler(color=[INK, PURPLE, GREEN, GOLD, GRAY]),
+        "grid.color": "#e6e6e6",
+        "legend.frameon": False,
+        "legend.fontsize": 9.5,
+        "svg.hashsalt": "riskstats",
+        "pdf.fonttype": 42,
+    }
+
+
+def current(ax: Axes | None) -> Axes:
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        return plt.gca()
+    return ax
+
+
+def whole_ticks(*axes: Axis, sign: bool = False) -> None:
+    """Armies come in whole numbers; margins also have a sign."""
+    for axis in axes:
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axis.set_major_formatter(lambda n, _: signed(n) if sign else f"{n:,.0f}")
+
+
+def percent_ticks(*axes: Axis) -> None:
+    for axis in axes:
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(lambda p, _: f"{round(100 * p, 6):g}%")

@@ -1,0 +1,66 @@
+"""What the page's calculator knows about the rules. All of it comes from the package, so rules are defined once."""
+
+from itertools import combinations
+from typing import Any
+
+from ..dice import can_win, decisive_odds, hands
+from ..rules import NAMED, Rules, Side, as_rules
+from ..rules.model import TIE_LOSSES, dice_rolled, scores
+from ..rules.text import describe
+from ..strategy.needed import MAX_NEEDED
+from .parameters import Parameters
+
+MAX_ARMIES = 1_000
+FACTIONS = ["attack-die", "defense-die", "attacker-airfield", "defender-airfield"]
+
+
+def data(parameters: Parameters) -> dict[str, Any]:
+    """The named rule sets, the report's own, and every mix of the Factions options."""
+    listed = list(dict.fromkeys([*NAMED, *map(str, parameters.rule_sets)]))
+    mixes = ["+".join(options) for n in (2, 3, 4) for options in combinations(FACTIONS, n)]
+    rule_sets = {name: as_rules(name) for name in (*listed, *mixes)}
+    sides = list(
+        dict.fromkeys(side for rules in rule_sets.values() for side in (rules.attacker, rules.defender))
+    )
+    return {
+        "maxArmies": MAX_ARMIES,
+        "maxNeeded": MAX_NEEDED,
+        "chances": [0.5, 0.8, 0.9, 0.99],
+        "start": {
+            "attackers": min(parameters.fixed_attackers, MAX_ARMIES),
+            "defenders": min(parameters.fixed_defenders, MAX_ARMIES),
+            "rules": str(parameters.rules),
+        },
+        "listed": listed,
+        "factions": FACTIONS,
+        "sides": [_side(side) for side in sides],
+        "rules": {name: _rule_set(rules, sides) for name, rules in rule_sets.items()},
+    }
+
+
+def _side(side: Side) -> dict[str, Any]:
+    """The dice, and what each sorted hand counts as if that is not what it shows."""
+    rolls = [hand for dice in range(1, side.dice + 1) for hand in hands(side, dice)]
+    changed = {",".join(map(str, hand)): scores(side, hand) for hand in rolls if scores(side, hand) != hand}
+    return {"faces": side.faces, "scores": changed}
+
+
+def _rule_set(rules: Rules, sides: list[Side]) -> dict[str, Any]:
+    """`rounds[a - 1][d - 1]` is for a attackers and d defenders, each capped at that side's dice."""
+
+    def one_round(dice: tuple[int, int]) -> dict[str, Any]:
+        return {
+            "dice": dice,
+            "odds": [[*losses, float(p)] for losses, p in decisive_odds(rules)[dice].items()],
+        }
+
+    return {
+        "effect": describe(rules),
+        "sides": [sides.index(rules.attacker), sides.index(rules.defender)],
+        "tie": TIE_LOSSES[rules.ties],
+        "canWin": can_win(rules),
+        "rounds": [
+            [one_round(dice_rolled(rules, a + 1, d + 1)) for d in range(rules.defender.dice)]
+            for a in range(rules.attacker.dice)
+        ],
+    }

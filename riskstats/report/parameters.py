@@ -1,0 +1,170 @@
+"""The report's parameters. make, `riskstats report` and the notebooks all read them here.
+
+This needs only the standard library, so make runs it before it installs anything.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import _checks
+from .._parsing import chances, whole_number
+from ..rules import Rules, as_rules
+
+MAX_BATTLES = 1_000_000
+MAX_QUANTILES = 15
+
+HELP = {
+    "size": "the grid reaches this many attackers and defenders (default: 25)",
+    "max_attackers": "the grid's attackers (default: the size)",
+    "max_defenders": "the grid's defenders (default: the size)",
+    "fixed_attackers": "the attackers of the single battle and of one ribbon plot (default: 10)",
+    "fixed_defenders": "the defenders of the single battle and of the other ribbon plot (default: 10)",
+    "rules": "the rules of the first panel (default: classic)",
+    "compare": "the rules of the second panel, or none (default: auto, draws beside classic and else classic)",
+    "method": "exact or simulated (default: exact)",
+    "samples": "simulated battles for each pair of armies (default: 300)",
+    "seed": "the seed of the simulations (default: 1957)",
+    "quantiles": "a heatmap for each (default: 1%,30%,50%,70%,99%)",
+    "figure_format": "png, svg or pdf (default: png)",
+    "dpi": "the resolution of the files in figures/ (default: 150)",
+    "output_dir": "the folder for report.html, figures/ and data/ (default: build)",
+}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    max_attackers: int
+    max_defenders: int
+    fixed_attackers: int
+    fixed_defenders: int
+    rules: Rules
+    compare: Rules | None
+    method: str
+    samples: int
+    seed: int
+    quantiles: tuple[float, ...]
+    figure_format: str
+    dpi: int
+    output_dir: Path | None
+
+    @property
+    def rule_sets(self) -> list[Rules]:
+        """One for each panel."""
+        return [self.rules] if self.compare is None else [self.rules, self.compare]
+
+    def ribbon_grid(self, fixed: str) -> tuple[int, int]:
+        """The grid that holds a ribbon. If simulated it is the heatmaps', where it can be, so that they agree."""
+        least = (self.max_attackers, self.max_defenders) if self.method == "simulated" else (1, 1)
+        if fixed == "defenders":
+            return self.max_attackers, max(self.fixed_defenders, least[1])
+        return max(self.fixed_attackers, least[0]), self.max_defenders
+
+    def plain(self) -> dict[str, Any]:
+        """The values as JSON and papermill take them, without the output folder."""
+        values = {name: value for name, value in vars(self).items() if name != "output_dir"}
+        return values | {
+            "rules": str(self.rules),
+            "compare": str(self.compare or "none"),
+            "quantiles": list(self.quantiles),
+        }
+
+
+def as_flag(name: str) -> str:
+    return "--out" if name == "output_dir" else "--" + name.replace("_", "-")
+
+
+def as_variable(name: str) -> str:
+    return "OUT" if name == "output_dir" else name.upper()
+
+
+def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Parameters:
+    """Check the given parameters and fill in the rest. Errors name a parameter as `spell` writes it."""
+    for name in given.keys() - HELP.keys():
+        raise ValueError(f"unknown parameter {_checks.quote(name)}; {_checks.suggestion(name, HELP)}")
+
+    def value(name: str, default: Any) -> Any:
+        return default if given.get(name) is None else given[name]
+
+    def whole(name: str, default: int, low: int = 1, high: int = _checks.MAX_ARMIES) -> int:
+        return _checks.whole(spell(name), whole_number(spell(name), value(name, default)), low, high)
+
+    def choice(name: str, *options: str) -> str:
+        if (word := str(value(name, options[0])).strip().lower()) not in options:
+            raise ValueError(
+                f"{spell(name)} must be one of {', '.join(options)}, not {_checks.quote(given[name])}"
+            )
+        return word
+
+    def rule_set(name: str, default: str) -> Rules:
+        try:
+            return as_rules(value(name, default))
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"{spell(name)}: {error}") from None
+
+    size, rules = whole("size", 25), rule_set("rules", "classic")
+    compare: Rules | None = None
+    if (wanted := str(given.get("compare", "auto")).strip().lower()) == "auto":
+        compare = as_rules("draws" if rules == Rules() else "classic")
+    elif wanted != "none":
+        compare = rule_set("compare", "")
+    levels = chances(spell("quantiles"), value("quantiles", _checks.QUANTILES))
+    quantiles = tuple(sorted(_checks.quantile_columns(levels, spell("quantiles")).values()))
+    if len(quantiles) > MAX_QUANTILES:
+        raise ValueError(f"{spell('quantiles')} may list up to {MAX_QUANTILES} chances, not {len(quantiles)}")
+    parameters = Parameters(
+        max_attackers=whole("max_attackers", size),
+        max_defenders=whole("max_defenders", size),
+        fixed_attackers=whole("fixed_attackers", 10),
+        fixed_defenders=whole("fixed_defenders", 10),
+        rules=rules,
+        compare=None if compare == rules else compare,
+        method=choice("method", "exact", "simulated"),
+        samples=whole("samples", 300, high=10**10),
+        seed=whole("seed", 1957, 0, 2**63 - 1),
+        quantiles=quantiles,
+        figure_format=choice("figure_format", "png", "svg", "pdf"),
+        dpi=whole("dpi", 150, 30, 1_200),
+        output_dir=_folder(spell("output_dir"), given.get("output_dir")),
+    )
+    for names, limit in (
+        (("max_attackers", "max_defenders"), MAX_BATTLES),
+        (("max_attackers", "fixed_defenders"), _checks.MAX_GRID),
+        (("fixed_attackers", "max_defenders"), _checks.MAX_GRID),
+    ):
+        rows, columns = (getattr(parameters, name) for name in names)
+        if rows * columns > limit:
+            typed = [
+                spell("size" if name[:3] == "max" and given.get(name) is None else name) for name in names
+            ]
+            raise ValueError(
+                f"{' x '.join(typed)} is {rows:,} x {columns:,} = {rows * columns:,} battles; "
+                f"the report's limit is {limit:,}"
+            )
+    return parameters
+
+
+def _folder(name: str, value: Any) -> Path | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike) or not str(value).strip():
+        raise ValueError(f"{name} must name a folder, not {_checks.quote(value)}")
+    folder = Path(os.path.expanduser(str(value)))  # noqa: PTH111 (Path's raises on an unknown ~user)
+    for part in (folder, *folder.parents):
+        if os.path.isfile(part):  # noqa: PTH113 (Path's raises on a name that is too long)
+            raise ValueError(f"{name} must name a folder, but {str(part)!r} is a file")
+    return folder
+
+
+if (
+    __name__ == "__main__"
+):  # make names the variables that it was given, and puts their values in the environment
+    try:
+        names = [name for name in HELP if as_variable(name) in sys.argv[1:]]
+        read({name: os.environ[f"RISKSTATS_{as_variable(name)}"] for name in names}, as_variable)
+    except (TypeError, ValueError) as problem:
+        print(f"riskstats: {problem}", file=sys.stderr)
+        sys.exit(2)
