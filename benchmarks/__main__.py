@@ -1,0 +1,149 @@
+"""Times each job beside its baseline, checks that the answers agree, and prints a Markdown table.
+
+A time is the best of several runs, taken in turn with the other side's. Peak memory is that of a fresh
+process that does only the job, Python and its imports included. Only a wrong answer fails the run.
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import riskstats as rs
+from riskstats.simulator.many import cores
+
+from . import baselines
+
+SECONDS_A_ROW = 8
+
+
+def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[list[float], list[Any]]:
+    """The best time of each side, and its answer. A slow side is not repeated."""
+    best, spent, answers = [np.inf, np.inf], [0.0, 0.0], [None, None]
+    for _ in range(7):
+        for side, job in enumerate((ours, theirs)):
+            if spent[side] < SECONDS_A_ROW:
+                answers[side] = None
+                start = time.perf_counter()
+                answers[side] = job()
+                took = time.perf_counter() - start
+                best[side], spent[side] = min(best[side], took), spent[side] + took
+    return best, answers
+
+
+def peak_mb(expression: str) -> float:
+    # On Linux getrusage reports the parent's peak if that was higher, so /proc is read where it exists.
+    probe = f"""
+import pathlib, re, resource, riskstats as rs
+rs.{expression}
+status = pathlib.Path('/proc/self/status')
+kb = int(re.search(r'VmHWM:\\s*(\\d+)', status.read_text())[1]) if status.exists() else None
+print(kb * 1024 if kb else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+    return int(subprocess.check_output([sys.executable, "-c", probe])) / 1e6
+
+
+def ours(expression: str) -> Callable[[], Any]:
+    return partial(eval, f"rs.{expression}", {"rs": rs})
+
+
+def row(work: str, beside: str, times: list[float], result: str, target: str, met: bool, memory: str = "") -> None:
+    seconds = [f"{t * 1000:.3g} ms" if t < 0.9995 else f"{t:.3g} s" for t in times]
+    verdict = f"{target}: {'met' if met else 'MISSED'}" if target else "none"
+    print(f"| `{work}` | {beside} | {' | '.join(seconds)} | {result} | {verdict} | {memory} |", flush=True)
+
+
+def against(
+    work: str, beside: str, baseline: Callable[[], Any], agree: Callable[[Any, Any], Any], target: float = 0
+) -> None:
+    times, answers = race(ours(work), baseline)
+    if not agree(*answers):
+        sys.exit(f"{work} and {beside} disagree")
+    ratio = times[1] / times[0]
+    result = f"{ratio:,.1f}× faster" if ratio >= 1 else f"{1 / ratio:,.1f}× slower"
+    row(work, beside, times, result, f"{target:g}×" if target else "", ratio >= target, f"{peak_mb(work):.0f} MB")
+
+
+def growth(work: str, smaller: str, most: float, most_mb: int) -> None:
+    (large, small), _ = race(ours(work), ours(smaller))
+    memory = peak_mb(work)
+    met, target = large / small <= most and memory < most_mb, f"{most:.3g}×, {most_mb:,} MB"
+    row(work, f"`{smaller}`", [large, small], f"{large / small:.1f}× the time", target, met, f"{memory:,.0f} MB")
+
+
+def same_simulation(table: Any, rows: Any) -> bool:
+    """Both mean margins are within five standard errors of the exact one in every battle."""
+    exact = rs.grid(25, 25)
+    return all((abs(mean - exact["mean"]) < 5 * exact["std"] / 100).all() for mean in (table["mean"], rows[:, 3]))
+
+
+def libraries(folder: Path) -> None:
+    try:
+        study = partial(baselines.study_in_cpp(folder), 25, 10_000)
+        against("simulate_grid(25, 25, samples=10_000, seed=1)", "C++ with OpenMP", study, same_simulation, 4)
+    except baselines.Skipped as reason:
+        print(f"| `simulate_grid` | C++ with OpenMP | | | skipped: {reason} | | |")
+    against(
+        "grid(50, 50)",
+        "icepool",
+        partial(baselines.icepool_grid, 50),
+        lambda table, rows: np.allclose(table.iloc[:, 2:], rows, rtol=1e-9, atol=0),
+        100,
+    )
+    exact = partial(baselines.icepool_win, 200, 150)
+    against("battle(200, 150, exact=True).win", "icepool", exact, lambda x, y: x == y, 20)
+    try:
+        win = baselines.recurrence_in_c(folder)
+        for n, target in ((1_000, 0), (10_000, 1), (100_000, 8)):
+            close = partial(np.isclose, rtol=1e-10)
+            against(f"battle({n:_}, {n:_}).win", "C, win chance only", partial(win, n, n), close, target)
+    except baselines.Skipped as reason:
+        print(f"| `battle` | C | | | skipped: {reason} | | |")
+    against(
+        "grid(1000, 1000)",
+        "Python loop, win chance only",
+        partial(baselines.python_table, 1000, 1000),
+        lambda table, wins: np.allclose(table["win"], wins.ravel(), rtol=1e-10, atol=1e-300),
+        2,
+    )
+
+
+def scaling() -> None:
+    growth("grid(3000, 3000).shape", "grid(949, 949).shape", 15, 2_500)
+    growth("battle(100_000, 100_000)", "battle(10_000, 10_000)", 10**1.5, 300)
+    many, fewer = (f"simulate(10, 10, samples={n:_})" for n in (20_000_000, 2_000_000))
+    times, memory = race(ours(many), ours(fewer))[0], [peak_mb(many), peak_mb(fewer)]
+    ratio = memory[0] / memory[1]
+    row(many, "a tenth of the samples", times, f"{ratio:.2f}× the memory", "1.1×", ratio <= 1.1, f"{memory[0]:.0f} MB")
+
+
+def commands(folder: Path) -> None:
+    def python(*arguments: str | Path) -> Callable[[], Any]:
+        return partial(subprocess.run, [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+    times, _ = race(python("-m", "riskstats", "odds", "10", "10"), python("-c", "import numpy"))
+    ratio = times[0] / times[1]
+    row("riskstats odds 10 10", "`import numpy`", times, f"{ratio:.1f}× the time", "2.5×", ratio <= 2.5)
+    report = "-m", "riskstats", "report", "--out"
+    times, _ = race(python(*report, folder / "large", "--size", "500"), python(*report, folder / "default"))
+    ratio, page = times[0] / times[1], (folder / "large/report.html").stat().st_size / 1e6
+    result = f"{ratio:.1f}× the time; a page of {page:.1f} MB"
+    row("make report SIZE=500", "`make report`", times, result, "2×, 10 MB", ratio <= 2 and page < 10)
+
+
+if __name__ == "__main__":
+    print(f"{platform.system()} {platform.machine()}, {cores()} cores, Python {platform.python_version()}, ", end="")
+    print(f"NumPy {np.__version__}, load {os.getloadavg()[0]:.1f}\n")
+    print("| Work | Beside | Ours | Theirs | Result | Target | Peak memory |\n" + "|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as scratch:
+        libraries(Path(scratch))
+        scaling()
+        commands(Path(scratch))
