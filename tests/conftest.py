@@ -1,0 +1,15 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import riskstats as rs
+from riskstats.rules import NAMED
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=[*NAMED, "capital+wall+attack-die+ties=draw", "attacker.dice=1+match_dice=true"])
+def rules(request):
+    return rs.Rules.parse(request.param)

@@ -1,0 +1,89 @@
+"""The manual's examples run, and its lists are complete."""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import riskstats as rs
+from riskstats.cli import main
+from riskstats.report.parameters import HELP, as_variable, read
+from riskstats.rules import NAMED
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+LINES = [
+    line for text in PAGES.values() for block in re.findall(r"(?s)```sh\n(.*?)```", text) for line in block.splitlines()
+]
+
+
+def examples(start):
+    return [shlex.split(line, comments=True) for line in LINES if line.startswith(start)]
+
+
+@pytest.mark.parametrize("path", [path for path, text in PAGES.items() if ">>>" in text], ids=lambda path: path.name)
+def test_python_examples(path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("words", examples("riskstats "), ids=" ".join)
+def test_commands(words, capsys):
+    assert main(words[1:]) == 0
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("words", examples("make report "), ids=" ".join)
+def test_make_examples_have_good_parameters(words):
+    names = {as_variable(name): name for name in HELP}
+    given = {names[key]: value for key, value in (word.split("=", 1) for word in words[2:])}
+    assert (read(given) == read({})) == (not given)
+
+
+def test_plain_papermill(tmp_path):
+    ((_, notebook, *rest),) = examples("papermill ")
+    env = os.environ | {"MPLBACKEND": "Agg", "JUPYTER_PATH": str(Path(sys.prefix, "share/jupyter"))}
+    subprocess.run([sys.executable, "-m", "papermill", ROOT / notebook, *rest], cwd=tmp_path, env=env, check=True)
+    ribbon = pd.read_csv(tmp_path / "mine/data/ribbon_fixed_defenders.csv")
+    assert ribbon.attackers.max() == 40 and list(ribbon)[-3:] == ["q05", "q50", "q95"]
+    assert (tmp_path / "mine/figures/ribbon_fixed_defenders.png").exists()
+
+
+def test_numpy_and_pandas_are_enough_for_a_bot():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys("matplotlib seaborn scipy sympy papermill IPython jinja2 filelock".split()))
+import riskstats as rs
+rs.simulate_grid(2, 2), rs.best_play(2, 2).policy, rs.campaign(3, [1, 1]).table
+print(len(rs.grid(2, 3)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "6"
+
+
+def test_lists_are_complete():
+    for page, names in {
+        "python": [*set(rs.__all__) - {"Rules", "Side"}, *rs.plots.__all__, *rs.theory.__all__],
+        "rules": NAMED,
+        "report": map(as_variable, HELP),
+        "data": [path.stem for path in ROOT.glob("data/*")],
+    }.items():
+        assert not [name for name in names if name not in PAGES[ROOT / f"docs/{page}.md"]]
+
+
+def test_links_lead_somewhere():
+    for path, text in PAGES.items():
+        assert not [link for link in re.findall(r"\]\(([^)#]+)", text) if not (path.parent / link).exists()]
+
+
+def test_versions_agree():
+    assert f"\nversion: {rs.__version__}\n" in (ROOT / "CITATION.cff").read_text()
+    pinned = {line.split()[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
+    conda = re.findall(r"- (?!python=)(\w+)(?:-base)?=(\S+)", (ROOT / "environment.yml").read_text())
+    assert conda and {f"{name}=={version}" for name, version in conda} <= pinned

@@ -1,0 +1,82 @@
+import json
+import shutil
+
+import pytest
+
+from riskstats.report import folder
+
+
+def build(out, **files):
+    with folder.workspace(out) as new:
+        (new / "data").mkdir()
+        (new / "figures").mkdir()
+        for name, text in files.items():
+            (new / "figures" / f"{name}.png").write_text(text)
+        return folder.publish(new, out, {"versions": {"riskstats": "1"}})
+
+
+def figures(out):
+    return {path.stem: path.read_text() for path in (out / "figures").iterdir()}
+
+
+def test_a_rebuild_removes_only_its_own_stale_files(tmp_path):
+    build(tmp_path, kept="1", stale="1", edited="1")
+    (tmp_path / "figures/edited.png").write_text("mine")
+    (tmp_path / "figures/quantile_42.png").write_text("mine")
+    assert build(tmp_path, kept="2") == []
+    assert figures(tmp_path) == {"kept": "2", "edited": "mine", "quantile_42": "mine"}
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "figures"]
+
+
+def test_a_users_file_in_the_way_is_kept(tmp_path):
+    for text in ("first", "second"):
+        build(tmp_path, plot="1")
+        (tmp_path / "figures/plot.png").write_text(text)
+    assert build(tmp_path, plot="2") == [tmp_path / "figures/plot.yours2.png"]
+    assert figures(tmp_path) == {"plot": "2", "plot.yours": "first", "plot.yours2": "second"}
+
+
+@pytest.mark.parametrize("record", ["not JSON", "[1]", '{"files": {"a": 1}}'])
+def test_a_foreign_record_is_kept(tmp_path, record):
+    (tmp_path / "data").mkdir()
+    (tmp_path / folder.RECORD).write_text(record)
+    build(tmp_path, plot="1")
+    assert (tmp_path / "data/run.yours.json").read_text() == record
+
+
+def test_a_record_cannot_reach_outside_the_outputs(tmp_path):
+    out = tmp_path / "out"
+    build(out, plot="1")
+    shutil.copy(out / "figures/plot.png", tmp_path / "notes")
+    record = json.loads((out / folder.RECORD).read_text())
+    record["files"]["../notes"] = record["files"]["figures/plot.png"]
+    (out / folder.RECORD).write_text(json.dumps(record))
+    build(out, plot="2")
+    assert (tmp_path / "notes").exists()
+
+
+@pytest.mark.parametrize("failing", range(7))
+def test_a_failed_move_is_undone(tmp_path, monkeypatch, failing):
+    build(tmp_path, a="1", b="1")
+    record, move, calls = (tmp_path / folder.RECORD).read_text(), shutil.move, []
+
+    def unreliable(source, destination):
+        calls.append(source)
+        if len(calls) == failing:
+            raise PermissionError
+        move(source, destination)
+
+    monkeypatch.setattr(shutil, "move", unreliable)
+    if failing:
+        with pytest.raises(PermissionError):
+            build(tmp_path, a="2", c="2")
+        assert (figures(tmp_path), (tmp_path / folder.RECORD).read_text()) == ({"a": "1", "b": "1"}, record)
+    else:
+        build(tmp_path, a="2", c="2")
+        assert len(calls) == 6
+
+
+def test_a_failed_first_build_leaves_no_folder(tmp_path):
+    with pytest.raises(ZeroDivisionError), folder.workspace(tmp_path / "new/deep"):
+        raise ZeroDivisionError
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,86 @@
+import dataclasses
+import pickle
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+import riskstats as rs
+from riskstats import Rules, Side
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("classic", Rules(Side(dice=3), Side(dice=2), ties="defender", match_dice=False)),
+        ("draws", Rules(ties="draw", match_dice=True)),
+        ("attack-die+defense-die", Rules(Side(4), Side(3))),
+        ("capital+wall", Rules(defender=Side(4))),
+        ("risiko+zombies", Rules(defender=Side(3), ties="attacker")),
+        ("attacker-airfield+defender-airfield", Rules(Side(3, bonus=1), Side(2, bonus=1))),
+        ("fortification+capital", Rules(defender=Side(3, bonus=(1, 1, 1), clamp=True))),
+        ("fortification+defender.dice=1", Rules(defender=Side(1, bonus=1, clamp=True))),
+        ("fortification+bunker", Rules(defender=Side(2, bonus=(2, 1), clamp=True))),
+        ("bunker+ammo-shortage", Rules()),
+        ("attacker-commander+attacker-commander", Rules(Side(3, faces=(8, 8, 6)))),
+        ("defender-commander+capital", Rules(defender=Side(3, faces=(8, 6, 6)))),
+        ("space-station+wall", Rules(defender=Side(3, faces=8))),
+        ("attacker.dice=4+defender.faces=8,6+ties=attacker", Rules(Side(4), Side(2, faces=(8, 6)), "attacker")),
+        ("draws+ties=attacker", Rules(ties="attacker", match_dice=True)),
+    ],
+)
+def test_names_and_settings_stack_in_any_order(text, expected):
+    for parts in permutations(text.split("+")):
+        assert Rules.parse("+".join(parts)) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "tidy"),
+    [
+        (" Capital + ZOMBIES ", "capital+zombies"),
+        ("defence_die", "defense-die"),
+        ("ammo shortage", "ammo-shortage"),
+        ("attacker.bonus = +1, +1+Match-Dice=yes", "attacker.bonus=1,1+match_dice=true"),
+        ("risiko", "risiko"),
+    ],
+)
+def test_spelling_is_tidied_and_the_chosen_names_are_kept(typed, tidy):
+    assert str(Rules.parse(typed)) == tidy
+
+
+def test_rules_that_play_alike_are_equal():
+    assert len({Rules.parse(name) for name in ("risiko", "capital", "wall", "defender.dice=3")}) == 1
+    assert Side(np.int64(2), faces=[6, 6], bonus=(0, 0), clamp=True) == Side(2)
+    assert Rules(defender=Side(1), match_dice=True) == Rules(defender=Side(1))
+
+
+def test_rules_are_frozen_and_a_changed_copy_drops_the_name():
+    wall = Rules.parse("wall")
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        wall.attacker.dice = 4
+    assert str(dataclasses.replace(wall, ties="draw")) == "defender.dice=3+ties=draw"
+    assert pickle.loads(pickle.dumps(wall)) == wall
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("clasic", "did you mean classic"),
+        ("attacker.dise=4", "did you mean attacker.dice"),
+        ("draws+zombies", "draws and zombies disagree"),
+        ("bunker+defender-airfield", "clamped"),
+        ("ties=draw+ties=attacker", "two different values"),
+        ("attacker.dice=7", "attacker.dice must be a whole number from 1 to 6, not 7"),
+        ("attacker.dice=3,2", "attacker.dice"),
+        ("defender.faces=21", "from 2 to 20"),
+        ("defender.faces=8,6,6", "one for each of 2 dice"),
+        ("defender.bonus=1,1,1", "at most one number"),
+        ("attacker.dice=4+attacker.faces=20", "8,855 different hands; the limit is 2,000"),
+        ("capital+", "lack a name"),
+        ("", "lack a name"),
+        ("ties=draw+attacker.bonus=5+attacker.clamp=true+defender.bonus=5+defender.clamp=true", "never end"),
+    ],
+)
+def test_bad_rules_name_their_cause(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        rs.battle(3, 3, rules=text)

@@ -1,0 +1,87 @@
+import brute
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chisquare
+
+import riskstats as rs
+from riskstats.simulator import many, rolling
+
+
+def assert_same_distribution(simulated, exact):
+    expected = exact.pmf * simulated.samples
+    seen = simulated.pmf.reindex(expected.index, fill_value=0) * simulated.samples
+    assert seen.sum() == pytest.approx(simulated.samples)
+    groups = np.where(expected < 20, expected.idxmax(), expected.index)
+    assert chisquare(seen.groupby(groups).sum(), expected.groupby(groups).sum()).pvalue > 1e-5
+
+
+@pytest.mark.parametrize("stop", [0, 4])
+def test_against_the_solver(rules, stop):
+    simulated = rs.simulate(9, 8, rules=rules, retreat_at=stop, samples=200_000, seed=7)
+    exact = rs.battle(9, 8, rules=rules, retreat_at=stop)
+    assert abs(simulated.win - exact.win) < 4.5 * np.sqrt(exact.win * (1 - exact.win) / 200_000)
+    assert_same_distribution(simulated, exact)
+
+
+def test_dice_too_many_for_one_table():
+    rules = "attacker.dice=6+attacker.faces=7+defender.dice=3+defender.faces=20,8,3+ties=draw"
+    assert_same_distribution(rs.simulate(12, 6, rules=rules, samples=100_000, seed=1), rs.battle(12, 6, rules=rules))
+
+
+def test_every_roll_has_as_many_codes_as_any_other():
+    (row,) = rolling._by_code([np.arange(1, 217)])
+    assert set(np.bincount(row)[1:]) == {len(row) // 216}
+
+
+@pytest.mark.parametrize("samples", [4_000, many.CHUNK + 1])
+def test_grid_against_the_solver(rules, samples):
+    size = (7, 5) if samples < many.CHUNK else (2, 3)
+    simulated, exact = rs.simulate_grid(*size, rules=rules, samples=samples, seed=2), rs.grid(*size, rules=rules)
+    pd.testing.assert_series_equal(simulated.dtypes, exact.dtypes)
+    pd.testing.assert_frame_equal(simulated.iloc[:, :2], exact.iloc[:, :2])
+    assert (abs(simulated["mean"] - exact["mean"]) < 5 * exact["std"] / np.sqrt(samples)).all()
+    for column in ("win", "loss", "survival"):  # a share's variance is at most p(1 - p)
+        error = np.sqrt(exact[column] * (1 - exact[column]) / samples)
+        assert (abs(simulated[column] - exact[column]) < 5 * error + 3 / samples).all()
+
+
+@pytest.mark.parametrize("samples", [1, 10, 300])
+def test_grid_statistics_are_those_of_the_sample(monkeypatch, samples):
+    left = np.arange(samples, dtype=np.int32)[::-1] + 1
+    monkeypatch.setattr(rolling.Dice, "fight", lambda *_: (left, left * 0))
+    row = rs.simulate_grid(1, 1, samples=samples).iloc[0]
+    assert row["std"] == pytest.approx(left.std())
+    assert list(row["q01":]) == [-(-samples * percent // 100) for percent in (1, 30, 50, 70, 99)]
+
+
+def test_a_seed_repeats_on_any_number_of_threads():
+    one, three = (rs.simulate(6, 6, samples=200_000, seed=5, threads=n).table for n in (1, 3))
+    pd.testing.assert_frame_equal(one, three)
+    assert not one.equals(rs.simulate(6, 6, samples=200_000, seed=6).table)
+    pd.testing.assert_frame_equal(*(rs.simulate_grid(25, 25, seed=5, threads=n) for n in (1, 3)))
+
+
+def test_chunks_do_not_repeat_each_other():
+    one, two = (rs.simulate(6, 6, samples=n * many.CHUNK, seed=5).pmf for n in (1, 2))
+    assert not one.equals(two)
+
+
+def test_each_round_follows_from_its_dice(rules):
+    a, d = 30, 25
+    for played in rs.play(a, d, rules=rules, retreat_at=1, seed=4):
+        assert a > 1
+        assert len(played.attacker_dice) == min(a, rules.attacker.dice)
+        assert len(played.defender_dice) == brute.most_defense(rules, len(played.attacker_dice), d)
+        lost, killed = brute.losses(rules, played.attacker_dice, played.defender_dice)
+        a, d = a - lost, d - killed
+        assert played[2:] == (lost, killed, a, d)
+    assert a <= 1 or d == 0
+
+
+def test_play_rolls_fair_dice():
+    rules, n = "attacker-commander+bunker", 3_000
+    wins = sum(list(rs.play(4, 3, rules=rules, seed=seed))[-1].defenders_left == 0 for seed in range(n))
+    p = rs.battle(4, 3, rules=rules).win
+    assert abs(wins / n - p) < 4.5 * np.sqrt(p * (1 - p) / n)
+    assert list(rs.play(20, 20, seed=1)) == list(rs.play(20, 20, seed=1))

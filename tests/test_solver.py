@@ -1,0 +1,112 @@
+import math
+from fractions import Fraction
+
+import brute
+import numpy as np
+import pytest
+
+import riskstats as rs
+from benchmarks.baselines import icepool_grid, icepool_win
+from riskstats.solver import forward
+
+
+def as_dict(outcome):
+    return {(a, d): p for a, d, p in outcome.table.itertuples(index=False)}
+
+
+@pytest.mark.parametrize("battle", [(1, 1, 0), (2, 5, 0), (9, 7, 0), (9, 7, 1), (12, 6, 5), (3, 3, 4)])
+def test_against_brute_force(rules, battle):
+    if rules.attacker.dice + rules.defender.dice > 7:
+        rules = rs.Rules(rs.Side(4, faces=3), rs.Side(4, faces=3), "draw")
+    a, d, stop = battle
+    expected = brute.endings(rules, a, d, stop)
+    assert as_dict(rs.battle(a, d, rules=rules, retreat_at=stop, exact=True)) == expected
+    assert as_dict(rs.battle(a, d, rules=rules, retreat_at=stop)) == pytest.approx(expected, rel=1e-12, abs=0)
+
+
+def test_against_icepool():
+    assert rs.battle(30, 24, exact=True).win == icepool_win(30, 24)
+    np.testing.assert_allclose(rs.grid(9, 9).iloc[:, 2:], icepool_grid(9), rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("a", "d", "options", "win"),
+    [
+        (10, 10, {}, 0.5675928721351304),
+        (10, 10, {"rules": "draws"}, 0.8927400748406794),
+        (25, 25, {}, 0.656451812097111),
+        (200, 150, {}, 0.999835690672141),
+        (1000, 1000, {}, 0.998911323428951),
+        (11, 5, {"retreat_at": 7}, 0.5071411191726779),
+    ],
+)
+def test_reference_values(a, d, options, win):
+    assert rs.battle(a, d, **options).win == pytest.approx(win, rel=1e-13)
+
+
+@pytest.mark.parametrize("size", [(14, 11), (1, 6), (6, 1), (2, 2)])
+def test_grid_against_battle(rules, size):
+    levels = {"q01": 0.01, "q02.5": 0.025, "q30": 0.3, "q50": 0.5, "q99.9": 0.999}
+    grid = rs.grid(*size, rules=rules, quantiles=list(levels.values()))
+    assert list(grid) == ["attackers", "defenders", "win", "loss", "survival", "mean", "std", *levels]
+    assert len(grid) == size[0] * size[1]
+    for row in grid.to_dict("records"):
+        outcome = rs.battle(row["attackers"], row["defenders"], rules=rules, exact=True)
+        for name in ("win", "loss", "survival", "std"):
+            assert row[name] == pytest.approx(float(getattr(outcome, name)), rel=1e-12, abs=0)
+        assert row["mean"] == pytest.approx(float(outcome.mean), abs=1e-12)
+        assert [row[name] for name in levels] == [outcome.quantile(q) for q in levels.values()]
+
+
+def test_rounding_does_not_move_a_quantile_that_is_hit_exactly():
+    assert rs.battle(1, 1, rules="draws").quantile(0.5) == -1
+    fair = "attacker.dice=2+ties=draw"  # equal armies lose exactly half the time
+    assert set(rs.grid(300, 300, rules=fair).query("attackers == defenders").q50) == {-1}
+    assert {rs.battle(n, n, rules=fair).quantile(0.5) for n in range(1, 60)} == {-1}
+    tenths = "attacker.faces=10+defender.faces=10"  # 1 v 1 is lost 55 times in 100
+    assert rs.battle(1, 1, rules=tenths).quantile(0.55) == rs.grid(1, 1, rules=tenths, quantiles=[0.55]).q55[0] == -1
+
+
+def test_a_far_tail_keeps_nine_digits():
+    assert rs.battle(10_000, 10_000).loss == pytest.approx(1.134373446e-22, rel=1e-9, abs=0)
+    assert rs.battle(300, 5).loss == pytest.approx(float(rs.battle(300, 5, exact=True).loss), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("stop", [0, 700])
+def test_leaping_changes_nothing(monkeypatch, stop):
+    leaped = rs.battle(4000, 4500, retreat_at=stop).pmf
+    monkeypatch.setattr(forward, "_leap", lambda total, band, *_: (total, band))
+    stepped = rs.battle(4000, 4500, retreat_at=stop).pmf
+    stepped = stepped[stepped > 1e-280]
+    np.testing.assert_allclose(leaped[stepped.index], stepped, rtol=1e-10)
+
+
+@pytest.mark.parametrize("armies", [(100_000, 100_000), (100_000, 1), (1, 100_000), (3, 100_000), (85_000, 100_000)])
+def test_probabilities_at_the_limit(armies):
+    outcome = rs.battle(*armies)
+    assert outcome.pmf.between(0, 1).all()
+    assert math.fsum(outcome.pmf) == pytest.approx(1, abs=1e-13)
+    assert outcome.win + outcome.loss == pytest.approx(1, abs=1e-13)
+    assert max(outcome.win, outcome.loss, outcome.survival, outcome.cdf(1e6)) <= 1
+
+
+def test_the_spread_of_a_lopsided_battle_does_not_cancel():
+    p = 855 / 1296  # the attacker's losses against one defender are geometric
+    expected = math.sqrt(1 - p) / p
+    assert rs.battle(3000, 1).std == pytest.approx(expected, rel=1e-12)
+    assert rs.grid(30_000, 1)["std"].iloc[-1] == pytest.approx(expected, rel=1e-10)
+
+
+def test_a_large_grid_stays_within_bounds_and_agrees_with_battles():
+    grid = rs.grid(900, 700)
+    assert grid[["win", "loss", "survival"]].stack().between(0, 1).all()
+    np.testing.assert_allclose(grid.win + grid.loss, 1, atol=1e-12, rtol=0)
+    for row in grid.sample(12, random_state=1).itertuples():
+        outcome = rs.battle(row.attackers, row.defenders)
+        assert (row.q01, row.q50, row.q99) == tuple(map(outcome.quantile, (0.01, 0.5, 0.99)))
+        assert row.std == pytest.approx(outcome.std, rel=1e-10)
+
+
+def test_a_side_with_no_armies_is_a_finished_battle():
+    assert (rs.battle(4, 0).win, rs.battle(4, 0).std, rs.battle(0, 4).loss, rs.battle(0, 4).survival) == (1, 0, 1, 0)
+    assert rs.battle(np.int32(4), np.uint8(0), exact=True).win == Fraction(1)

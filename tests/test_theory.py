@@ -1,0 +1,72 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+
+import riskstats as rs
+from riskstats.theory import generating, order, recursion
+from riskstats.theory.closed_form import ClosedForm
+from riskstats.theory.markov import Chain
+from riskstats.theory.walk import Walk
+
+
+@pytest.mark.parametrize(("dice", "rank"), [(1, 1), (2, 1), (2, 2), (3, 1), (3, 2), (3, 3), (4, 2)])
+def test_order_statistics(dice, rank):
+    counts = Counter(sorted(roll)[-rank] for roll in product(range(1, 7), repeat=dice))
+    assert order.order_statistic(dice, rank) == [counts[v] for v in range(1, 7)]
+
+
+def test_published_pairs():
+    keys = [(False, False), (True, False), (False, True), (True, True)]
+    assert [order.pairs_lost(2)[key] for key in keys] == [295, 210, 210, 581]
+    assert [order.pairs_lost(3)[key] for key in keys] == [2890, 1834, 777, 2275]
+    assert [order.both_lost(n).subs(order.s, 6) for n in (2, 3, 4, 5)] == [581, 2275, 9765, 44811]
+
+
+@pytest.mark.parametrize(("n", "faces"), list(product((2, 3, 4, 5), (2, 3, 8))))
+def test_formulas_hold_for_other_dice(n, faces):
+    counts = order.pairs_lost(n, faces)
+    assert order.both_lost(n).subs(order.s, faces) == counts[True, True]
+    assert order.first_lost(n).subs(order.s, faces) == counts[True, True] + counts[True, False]
+
+
+def test_markov_chain(rules):
+    for a, d in [(1, 1), (1, 4), (12, 9)]:
+        chain, win = Chain(a, d, rules), rs.battle(a, d, rules=rules).win
+        assert rs.theory.markov_win(a, d, rules=rules) == pytest.approx(win, rel=1e-12)
+        assert chain.power()[:2] == pytest.approx(chain.solve()[:2], rel=1e-9)
+
+
+def test_expected_rounds():
+    assert Chain(1, 1, "draws").solve().rounds == pytest.approx(6 / 5)
+    lengths = [len(list(rs.play(6, 5, seed=seed))) for seed in range(2_000)]
+    assert abs(Chain(6, 5).solve().rounds - np.mean(lengths)) < 4.5 * np.std(lengths) / np.sqrt(2_000)
+
+
+def test_recursion_and_its_exercises():
+    outcome = rs.battle(9, 7)
+    assert recursion.expectation(9, 7, float).value == pytest.approx(outcome.expected_attackers)
+    survivors = recursion.expectation(9, 7, lambda left: np.eye(10)[left]).value
+    assert survivors == pytest.approx(outcome.table.groupby("attackers_left").probability.sum().tolist())
+
+
+def test_generating_function():
+    assert generating.parts() == generating.published_parts()
+    assert len(generating.coefficients(generating.series() * generating.Q / generating.x**2)) == 27
+    for a, d in [(0, 2), (3, 0), (1, 5), (2, 6), (7, 1), (8, 8)]:
+        assert generating.series_win(a, d)[0] == rs.battle(a, d, exact=True).win
+
+
+def test_closed_form_on_the_whole_grid():
+    form = ClosedForm()
+    for a, d in list(product(range(26), repeat=2))[1:]:
+        assert form.win(a, d) == rs.battle(a, d, exact=True).win
+    assert rs.theory.closed_form_win(4, 2) == Fraction(2279684105, 2902376448)
+
+
+def test_the_walk_predicts_a_long_battle():
+    walk, outcome = Walk.of(), rs.battle(20_000, 10_000)
+    assert (20_000 - outcome.mean) / 10_000 == pytest.approx(walk.price, rel=1e-3)
+    assert outcome.std == pytest.approx(walk.noise * np.sqrt(10_000 * (1 + walk.price)), rel=1e-3)
