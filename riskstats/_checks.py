@@ -63,13 +63,14 @@ def grid_size(max_attackers: object, max_defenders: object) -> tuple[int, int]:
     return rows, columns
 
 
-def real(name: str, value: object, limit: float = float("inf")) -> float:
+def real(name: str, value: Any, limit: float = float("inf")) -> float:
     """A number no further than `limit` from zero."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not issubclass(type(value), Real):
         raise TypeError(f"{name} must be a number, not {quote(value)}")
     if not abs(value) <= limit:  # nan fails every comparison
-        raise ValueError(f"{name} must be a number from {-limit:,} to {limit:,}, not {quote(value)}")
-    return float(max(min(value, 1e300), -1e300))  # type: ignore[call-overload]
+        allowed = f" from {-limit:,} to {limit:,}" if limit < float("inf") else ""
+        raise ValueError(f"{name} must be a number{allowed}, not {quote(value)}")
+    return float(max(min(value, 10**300), -(10**300)) if isinstance(value, int) else value)
 
 
 def probability(name: str, value: object) -> float:
@@ -103,9 +104,7 @@ def quantile_column(q: float) -> str:
 def quantile_columns(quantiles: Any, name: str = "quantiles") -> dict[str, float]:
     """The quantiles of a grid by column name, in the order given."""
     if not is_list(quantiles) and not isinstance(quantiles, set):
-        raise TypeError(
-            f"{name} must be a list of probabilities, such as [0.05, 0.5], not {quote(quantiles)}"
-        )
+        raise TypeError(f"{name} must be a list of probabilities, such as [0.05, 0.5], not {quote(quantiles)}")
     levels = [probability(name, q) for q in quantiles]
     for q in levels:
         if not 1e-6 <= q <= 0.999999:  # further out, a grid's tables cannot tell q from 0 or 1

@@ -38,9 +38,7 @@ def chance(name: str, value: Any) -> float:
         raise ValueError(f"{name} must be a chance, such as 80% or 0.8, not {quote(value)}")
     number = Decimal(match[1])
     if number == 1 and not match[2]:
-        raise ValueError(
-            f"{name} {quote(value)} is ambiguous: it may mean 1% or 100%; write it with a % sign"
-        )
+        raise ValueError(f"{name} {quote(value)} is ambiguous: it may mean 1% or 100%; write it with a % sign")
     share = float(number / 100 if match[2] or number > 1 else number)
     if not 0 < share < 1:
         why = ": dice never give certainty" if share == 1 else ""
@@ -55,9 +53,7 @@ def chances(name: str, value: Any) -> list[float]:
         pieces = re.split(r"[;\s]+" if ";" in text else r"[,\s]+", text)
         items = [piece.strip("'\"") for piece in pieces if piece]
     else:
-        items = [
-            str(item) if isinstance(item, Real) else item for item in (value if is_list(value) else [value])
-        ]
+        items = [str(item) if isinstance(item, Real) else item for item in (value if is_list(value) else [value])]
     if not items:
         raise ValueError(f"{name} must list at least one chance, such as 5%,50%,95%, not {quote(value)}")
     bare = [float(item) for item in items if isinstance(item, str) and re.fullmatch(_DECIMAL, item)]

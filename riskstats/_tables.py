@@ -30,13 +30,7 @@ def write_csv(table: "pd.DataFrame", file: IO[str]) -> None:
     """
 
     def text(value: object) -> str:
-        cell = (
-            ""
-            if value is None or value != value
-            else f"{value:.12g}"
-            if isinstance(value, float)
-            else str(value)
-        )
+        cell = "" if value is None or value != value else f"{value:.12g}" if isinstance(value, float) else str(value)
         if isinstance(value, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")):
             cell = "'" + cell
         return '"' + cell.replace('"', '""') + '"' if any(mark in cell for mark in ',"\r\n') else cell

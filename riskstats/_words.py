@@ -7,9 +7,7 @@ from typing import SupportsFloat
 COUNTING = "attackers exclude the army that stays behind"
 
 
-def percent(
-    probability: SupportsFloat, digits: int = 1, *, against: float | None = None, certain: bool = False
-) -> str:
+def percent(probability: SupportsFloat, digits: int = 1, *, against: float | None = None, certain: bool = False) -> str:
     """A probability as a percentage.
 
     A float can round to 0 or 1, so 0% and 100% appear only if the caller knows them to be `certain`.
@@ -18,8 +16,10 @@ def percent(
     p = float(probability)
     if certain and p in (0, 1):
         return f"{p:.0%}"
-    if against is not None and abs(p - against) > 1e-12:
-        while (round(p, digits + 2) - against) * (p - against) <= 0:
+    if against is not None:
+        while min(against, 1 - against) < 10.0 ** -(digits + 2) * 0.999:  # "<" or ">" would span the threshold
+            digits += 1
+        while abs(p - against) > 1e-12 and (round(p, digits + 2) - against) * (p - against) <= 0:
             digits += 1
     step = 10.0 ** -(digits + 2)
     if p < step:

@@ -17,9 +17,7 @@ MAX_PLAIN_DICE = 30
 Losses = tuple[int, int]  # the attacker's, the defender's
 
 
-def round_odds(
-    attacker_dice: int, defender_dice: int, *, rules: Rules | str = "classic"
-) -> dict[Losses, Fraction]:
+def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "classic") -> dict[Losses, Fraction]:
     """The chance of each (attacker losses, defender losses) in one round.
 
     This takes dice, not armies, and rolls them whatever the rules' caps: up to 30 a side if the dice are plain
@@ -121,9 +119,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> dict[Losses, int]
     # A side's outright losses need no digits if it loses the ties too: it then loses all the other pairs.
     stride = {"defender": (0, 1), "attacker": (1, 0), "draw": (pairs + 1, 1)}[rules.ties]
 
-    def place(
-        states: dict[tuple[int, int], int], side: int, face: int, first: bool
-    ) -> dict[tuple[int, int], int]:
+    def place(states: dict[tuple[int, int], int], side: int, face: int, first: bool) -> dict[tuple[int, int], int]:
         after: dict[tuple[int, int], int] = defaultdict(int)
         for placed, rolls in states.items():
             own, other = placed[side], placed[1 - side]
@@ -141,9 +137,5 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> dict[Losses, int]
             behind = {placed: rolls for placed, rolls in states.items() if (placed[0] > placed[1]) == side}
             merged.update(place(place(behind, side, face, True), 1 - side, face, False))
         states = merged
-    results = [
-        (i, j) for i in range(pairs + 1) for j in range(pairs + 1 - i) if i + j == pairs or all(stride)
-    ]
-    return {
-        (i, j): (states[dice] >> width * (i * stride[0] + j * stride[1])) % (1 << width) for i, j in results
-    }
+    results = [(i, j) for i in range(pairs + 1) for j in range(pairs + 1 - i) if i + j == pairs or all(stride)]
+    return {(i, j): (states[dice] >> width * (i * stride[0] + j * stride[1])) % (1 << width) for i, j in results}

@@ -86,10 +86,10 @@ class Outcome:
         endings = sorted(weights.items(), key=lambda item: (item[0][0] - item[0][1], item[0][0]))
         self._endings = [(a, d, weight) for (a, d), weight in endings if weight]
         self._exact = isinstance(self._endings[0][2], Fraction)
-        self._total = 1 if self._exact else math.fsum(weights.values())
+        self._total = 1 if self._exact else sum(weight for _, _, weight in self._endings)
 
     def _share(self, weights: Iterable[Number]) -> Number:
-        return _printable(sum(weights, Fraction(0))) if self._exact else math.fsum(weights) / self._total
+        return _printable(sum(weights, Fraction(0))) if self._exact else sum(weights) / self._total
 
     @cached_property
     def win(self) -> Number:
@@ -130,7 +130,7 @@ class Outcome:
     def std(self) -> float:
         """The standard deviation of the margin."""
         mean = float(self.mean)
-        return math.sqrt(math.fsum((a - d - mean) ** 2 * float(w) for a, d, w in self._endings) / self._total)
+        return math.sqrt(sum((a - d - mean) ** 2 * float(w) for a, d, w in self._endings) / self._total)
 
     @cached_property
     def _margins(self) -> dict[int, Number]:
@@ -196,9 +196,7 @@ class Outcome:
 
 def _leading(chances: list[Number], bound: Number, inclusive: bool) -> int:
     """How many of the first chances it takes before their sum reaches the bound (passes it, if inclusive)."""
-    return next(
-        n for n, total in enumerate(accumulate(chances)) if (total > bound if inclusive else total >= bound)
-    )
+    return next(n for n, total in enumerate(accumulate(chances)) if (total > bound if inclusive else total >= bound))
 
 
 def shown(outcome: Outcome, event: str = "win", against: float | None = 0.5) -> str:

@@ -72,14 +72,10 @@ def parser() -> Parser:
                 help="counts of attackers include the army that stays behind",
             )
         if name in ("odds", "roll"):
-            sub.add_argument(
-                "--retreat-at", metavar="N", help="stop before any round with N attackers or fewer"
-            )
+            sub.add_argument("--retreat-at", metavar="N", help="stop before any round with N attackers or fewer")
         return sub
 
-    odds = command(
-        "odds", "the odds of a battle or a campaign", "the attackers, then each territory's defenders"
-    )
+    odds = command("odds", "the odds of a battle or a campaign", "the attackers, then each territory's defenders")
     odds.add_argument("--exact", action="store_true", help="give fractions (up to 1,000 armies a side)")
     needed = command(
         "needed",
@@ -107,9 +103,7 @@ def read_armies(words: list[str]) -> list[int]:
         for piece in re.split(r"(?i)(?<![a-z])(?:versus|vs\.?|v\.?|x)(?![a-z])", word):
             piece = piece.strip().rstrip(",")
             if re.fullmatch(r"0[0-9]{2}", piece):
-                raise ValueError(
-                    f"armies {quote(piece)} is ambiguous: write thousands with no space, as 1000"
-                )
+                raise ValueError(f"armies {quote(piece)} is ambiguous: write thousands with no space, as 1000")
             if re.fullmatch(r"[0-9]+(,[0-9]{1,2})+", piece):
                 raise ValueError(
                     f"armies {quote(piece)} is ambiguous: a comma marks thousands; put spaces between numbers"

@@ -54,9 +54,7 @@ class Question:
 
     def answer(self, result: dict[str, Any], lines: Iterable[str]) -> None:
         if self.options.json:
-            print(
-                json.dumps({"rules": str(self.rules), "on_board": bool(self.behind), **result}, default=str)
-            )
+            print(json.dumps({"rules": str(self.rules), "on_board": bool(self.behind), **result}, default=str))
         else:
             for line in lines:
                 print(line)

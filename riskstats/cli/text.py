@@ -34,11 +34,7 @@ def _columns(rows: Sequence[Sequence[object]], align: str) -> list[str]:
 
 def defenders(path: Iterable[int]) -> str:
     *first, last = path
-    return (
-        ", then ".join([*(f"{d:,}" for d in first), f"{last:,} defenders"])
-        if first
-        else count(last, "defender")
-    )
+    return ", then ".join([*(f"{d:,}" for d in first), f"{last:,} defenders"]) if first else count(last, "defender")
 
 
 def outcome(result: Outcome, behind: int) -> Iterator[str]:
@@ -118,9 +114,7 @@ def luck(worse: float, better: float) -> str:
     if max(worse, better) >= 0.8:
         side = "attacker" if worse > better else "defender"
         verdict = f"{'Very lucky' if max(worse, better) >= 0.97 else 'Lucky'} for the {side}"
-    return (
-        f"{verdict}: the attacker does worse in {percent(worse)} of battles and better in {percent(better)}."
-    )
+    return f"{verdict}: the attacker does worse in {percent(worse)} of battles and better in {percent(better)}."
 
 
 def grid(battles: "pd.DataFrame") -> Iterator[str]:

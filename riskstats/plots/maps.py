@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
-from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from .._checks import quote
@@ -24,13 +23,9 @@ def require(table: pd.DataFrame, *columns: str) -> None:
         raise TypeError(f"grid must be a DataFrame from rs.grid or rs.simulate_grid, not {quote(table)}")
     for column in columns:
         if column not in table:
-            raise ValueError(
-                f"the grid has no column {quote(column)}; it has {', '.join(map(str, table.columns))}"
-            )
+            raise ValueError(f"the grid has no column {quote(column)}; it has {', '.join(map(str, table.columns))}")
     if table.empty or table.duplicated(["attackers", "defenders"]).any():
-        raise ValueError(
-            "grid must have one row for each battle, and at least one; select one rule set first"
-        )
+        raise ValueError("grid must have one row for each battle, and at least one; select one rule set first")
 
 
 def _cells(grid: pd.DataFrame, column: str) -> tuple[NDArray[np.float64], int, int]:
@@ -72,21 +67,18 @@ def tiles(grid: pd.DataFrame, column: str, ax: Axes, **colors: Any) -> AxesImage
 
 def equal_armies(ax: Axes) -> None:
     ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
-    halo = [withStroke(linewidth=2.4, foreground="white", alpha=0.55)]
     ax.plot(
         ends,
         ends,
         color=style.INK,
+        gapcolor="white",
         linewidth=1,
-        linestyle=(0, (4, 3)),
+        linestyle=(0, (4, 4)),
         label="Equal armies",
-        path_effects=halo,
     )
 
 
-def heatmap(
-    grid: pd.DataFrame, column: str = "win", *, limit: float | None = None, ax: Axes | None = None
-) -> Axes:
+def heatmap(grid: pd.DataFrame, column: str = "win", *, limit: float | None = None, ax: Axes | None = None) -> Axes:
     """One column of a grid, with the line of equal armies and the line where the column favors neither side.
 
     `limit` is where the colors end for a column in armies; give panels the same one to compare them.
@@ -113,7 +105,7 @@ def heatmap(
     )
     image = tiles(grid, column, ax, cmap=colors, vmin=low, vmax=high)
     bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     if middle == 0.5:
         style.percent_ticks(bar.ax.yaxis)
         bar.set_ticks([0, 0.25, 0.5, 0.75, 1])

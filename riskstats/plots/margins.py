@@ -33,9 +33,7 @@ def histogram(outcome: Outcome, *, simulated: Outcome | None = None, ax: Axes | 
         return pmf.groupby(centers).sum()
 
     exact = bars(outcome).loc[low - width : high + width]
-    ahead = (
-        ("Defender ahead", "Attacker ahead") if outcome.retreat_at else ("Defender holds", "Attacker wins")
-    )
+    ahead = ("Defender ahead", "Attacker ahead") if outcome.retreat_at else ("Defender holds", "Attacker wins")
     for part, color, label in (
         (exact[exact.index < 0], style.DEFENDER, ahead[0]),
         (exact[exact.index == 0], style.GRAY, "Level"),
@@ -76,9 +74,7 @@ def ribbon(
     armies = defenders if attackers is None else attackers
     rows = grid[grid[fixed] == armies].sort_values(free)
     if armies is None or rows.empty:
-        raise ValueError(
-            f"{fixed} must be from {grid[fixed].min()} to {grid[fixed].max()} here, not {quote(armies)}"
-        )
+        raise ValueError(f"{fixed} must be from {grid[fixed].min()} to {grid[fixed].max()} here, not {quote(armies)}")
     ax, x = style.current(ax), rows[free].to_numpy(float)
     if len(rows) == 1:  # a band needs a width
         rows, x = rows.iloc[[0, 0]], x + np.array([-0.4, 0.4])
@@ -86,9 +82,7 @@ def ribbon(
     for (low, lower), (high, upper) in zip(levels[: len(levels) // 2], reversed(levels)):
         shade = 0.18 + 0.4 * levels.index((low, lower)) / (len(levels) // 2)
         label = f"{level(low)} to {level(high)}"
-        ax.fill_between(
-            x, rows[lower], rows[upper], color=style.PURPLE, alpha=shade, linewidth=0, label=label
-        )
+        ax.fill_between(x, rows[lower], rows[upper], color=style.PURPLE, alpha=shade, linewidth=0, label=label)
     if len(levels) % 2:
         q, name = levels[len(levels) // 2]
         ax.plot(x, rows[name], color=style.PURPLE, linestyle=":", label=f"{level(q)} quantile")

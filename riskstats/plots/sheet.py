@@ -12,9 +12,7 @@ def sheet(table: pd.DataFrame, title: str, notes: list[str]) -> Figure:
     """A table in two halves side by side, on a page that fits both A4 and US Letter."""
     figure = Figure((8.27, 11))
     figure.text(0.08, 0.93, title, size=22, weight="bold")
-    figure.text(
-        0.08, 0.91, "\n".join(textwrap.fill(note, 88) for note in notes), size=10.5, va="top", linespacing=1.5
-    )
+    figure.text(0.08, 0.91, "\n".join(textwrap.fill(note, 88) for note in notes), size=10.5, va="top", linespacing=1.5)
     half = -(-len(table) // 2)
     for left, part in ((0.08, table.iloc[:half]), (0.52, table.iloc[half:])):
         ax = figure.add_axes((left, 0.06, 0.4, 0.74))

@@ -13,9 +13,7 @@ from .._words import signed
 ATTACKER, DEFENDER = "#c2432b", "#2569a8"
 INK, GRAY, PURPLE, GREEN, GOLD = "#222222", "#8a8a8a", "#5e3c99", "#1b8a6b", "#c8930a"
 
-DIVERGING = sns.blend_palette(
-    ["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True
-)
+DIVERGING = sns.blend_palette(["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True)
 REDS = sns.blend_palette(["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True)
 PURPLES = sns.blend_palette(["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"], as_cmap=True)
 

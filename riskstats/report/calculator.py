@@ -19,9 +19,7 @@ def data(parameters: Parameters) -> dict[str, Any]:
     listed = list(dict.fromkeys([*NAMED, *map(str, parameters.rule_sets)]))
     mixes = ["+".join(options) for n in (2, 3, 4) for options in combinations(FACTIONS, n)]
     rule_sets = {name: as_rules(name) for name in (*listed, *mixes)}
-    sides = list(
-        dict.fromkeys(side for rules in rule_sets.values() for side in (rules.attacker, rules.defender))
-    )
+    sides = list(dict.fromkeys(side for rules in rule_sets.values() for side in (rules.attacker, rules.defender)))
     return {
         "maxArmies": MAX_ARMIES,
         "maxNeeded": MAX_NEEDED,

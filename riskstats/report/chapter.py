@@ -4,8 +4,6 @@ import re
 import textwrap
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from html import escape
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +21,12 @@ from ..plots.style import theme
 from ..rules import Rules
 from ..simulator import simulate_grid
 from ..solver import grid
+from .layout import NARROW, WIDE, dress, encoded, html_table, stack
 from .parameters import read
 
 __all__ = ["Chapter", "by_rules", "count", "level", "listed", "percent", "say", "shown", "signed"]
 
 PAGE_DPI = 150
-WIDE, NARROW = 8.8, 4.4  # inches: a figure on a page, and on a phone
-UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def say(markdown: str) -> None:
@@ -92,17 +89,17 @@ class Chapter:
         assert isinstance(figure, Figure)
         if not isinstance(data, str):
             self.save(data, name)
-        _dress(figure, axes, title)
-        png = _encoded(figure, "png", PAGE_DPI)
+        dress(figure, axes, title)
+        png = encoded(figure, "png", PAGE_DPI)
         block = {"kind": "figure", "name": name, "alt": alt, "data": data if isinstance(data, str) else name}
         size = {"width": round(figure.get_figwidth() * 100), "height": round(figure.get_figheight() * 100)}
         if p.output_dir:
             block["file"] = f"figures/{name}.{p.figure_format}"
             same = (p.figure_format, p.dpi) == ("png", PAGE_DPI)
-            self._path(block["file"]).write_bytes(png if same else _encoded(figure, p.figure_format, p.dpi))
-            _stack(figure, axes)
-            _dress(figure, axes, title)
-            block["phone"] = b64encode(_encoded(figure, "webp", 170, pil_kwargs={"quality": 88})).decode()
+            self._path(block["file"]).write_bytes(png if same else encoded(figure, p.figure_format, p.dpi))
+            stack(figure, axes)
+            dress(figure, axes, title)
+            block["phone"] = b64encode(encoded(figure, "webp", 170, pil_kwargs={"quality": 88})).decode()
             size["phone_height"] = round(figure.get_figheight() / NARROW * 1000)
         content = {"image/png": b64encode(png).decode(), "text/plain": f"<Figure {name}>"}
         _show(content, block | size, caption, {"image/png": {"width": size["width"], "alt": alt}})
@@ -117,17 +114,7 @@ class Chapter:
     ) -> None:
         """Show a table, with `formats` by column, and save it. `layout` is another form of it, for the reader."""
         self.save(data, name)
-        layout = data if layout is None else layout
-        columns = []
-        for heading, values in layout.items():
-            write = (formats or {}).get(str(heading), str)
-            texts = ["" if value is None or value != value else write(value) for value in values]
-            numeric = all(len(text) < 24 and (not text or any(map(str.isdigit, text))) for text in texts)
-            kind = "number" if numeric else "long" if max(map(len, texts), default=0) > 30 else "word"
-            title = f'<th scope="col" class="{kind}">{escape(str(heading).replace("_", " "))}</th>'
-            columns.append([title, *(f'<td class="{kind}">{escape(text)}</td>' for text in texts)])
-        head, *rows = (f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns))
-        html = f"<table>\n<thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
+        html = html_table(data if layout is None else layout, formats or {})
         _show({"text/html": html, "text/plain": f"<Table {name}>"}, {"kind": "table", "name": name}, caption)
 
     def save(self, data: pd.DataFrame, name: str) -> None:
@@ -141,7 +128,7 @@ class Chapter:
         block = {}
         if self.parameters.output_dir:
             block = {"kind": "download", "name": name, "file": f"figures/{name}.pdf"}
-            self._path(block["file"]).write_bytes(_encoded(figure, "pdf", PAGE_DPI))
+            self._path(block["file"]).write_bytes(encoded(figure, "pdf", PAGE_DPI))
         note = f"{caption}: `figures/{name}.pdf`, once the report is built."
         display(Markdown(note), metadata={"riskstats": block and block | {"caption": caption}})
 
@@ -162,39 +149,3 @@ def _show(content: dict[str, str], block: dict[str, Any], caption: str, metadata
     caption = " ".join(caption.split())
     display(content, raw=True, metadata={"riskstats": block | {"caption": caption}, **(metadata or {})})
     display(Markdown(caption), metadata={"riskstats": {}})
-
-
-def _encoded(figure: Figure, kind: str, dpi: int, **options: Any) -> bytes:
-    buffer = BytesIO()
-    figure.savefig(
-        buffer, format=kind, dpi=dpi, **options, **({"metadata": UNDATED[kind]} if kind in UNDATED else {})
-    )
-    return buffer.getvalue()
-
-
-def _dress(figure: Figure, axes: list[Axes], title: str) -> None:
-    """One title above the panels and one legend below them, each as wide as fits."""
-    inches = figure.get_figwidth()
-    figure.suptitle(
-        textwrap.fill(title, int(inches * 8.4)), x=0.01, ha="left", fontweight="bold", fontsize=12.5
-    )
-    entries: dict[str, Any] = {}
-    for ax in axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles))
-        if legend := ax.get_legend():
-            legend.remove()
-    figure.legends.clear()
-    if entries:
-        fit = max(1, int(inches * 13 / (max(map(len, entries)) + 8)))
-        rows = -(-len(entries) // fit)
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=-(-len(entries) // rows))
-
-
-def _stack(figure: Figure, axes: list[Axes]) -> None:
-    """Put the panels one above the other, at the width of a phone."""
-    panel = figure.get_figheight() - (1.1 if len(axes) > 1 else 0.7)
-    figure.set_size_inches(NARROW, panel * len(axes) + 1.1)
-    rows = figure.add_gridspec(len(axes), 1)
-    for index, ax in enumerate(axes):
-        ax.set_subplotspec(rows[index])

@@ -55,9 +55,7 @@ def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
         if ours and _checksum(target) in (earlier.get(name), files.get(name)):
             moves.append((target, new.parent / "old" / str(index)))
         elif wanted and (target.exists() or target.is_symlink()):
-            names = (
-                target.with_name(f"{target.stem}.yours{n if n > 1 else ''}{target.suffix}") for n in count(1)
-            )
+            names = (target.with_name(f"{target.stem}.yours{n if n > 1 else ''}{target.suffix}") for n in count(1))
             kept.append(next(path for path in names if not path.exists()))
             moves.append((target, kept[-1]))
         if wanted:

@@ -79,9 +79,7 @@ def run_all(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: done[name] for name in CHAPTERS}
 
 
-def _kernel_manager(
-    scratch: Path, kernels: list[AsyncKernelManager], stop: Event
-) -> type[AsyncKernelManager]:
+def _kernel_manager(scratch: Path, kernels: list[AsyncKernelManager], stop: Event) -> type[AsyncKernelManager]:
     """Kernels of this interpreter and this package, untouched by the user's Jupyter and matplotlib settings."""
     (scratch / "matplotlibrc").touch()
     environment = os.environ | {
@@ -95,7 +93,7 @@ def _kernel_manager(
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
 
     class Manager(AsyncKernelManager):
-        kernel_spec = KernelSpec(argv=command, language="python")  # type: ignore[assignment]
+        kernel_spec = KernelSpec(argv=command, language="python")
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             if stop.is_set():
@@ -126,12 +124,8 @@ def _run(name: str, parameters: Mapping[str, Any], manager: type[AsyncKernelMana
         cause = f"{error.ename}: {' '.join(str(error.evalue).split())[:300]}"
         raise ChildProcessError(f"{name}.ipynb failed in cell [{error.exec_count}]: {cause}") from None
     except Exception as error:  # such as a kernel that ran out of memory, or a notebook that is not JSON
-        raise ChildProcessError(
-            f"{name}.ipynb could not be run: {' '.join(str(error).split())[:300]}"
-        ) from None
-    notebook.metadata = {key: notebook.metadata[key] for key in ("kernelspec",)} | {
-        "language_info": {"name": "python"}
-    }
+        raise ChildProcessError(f"{name}.ipynb could not be run: {' '.join(str(error).split())[:300]}") from None
+    notebook.metadata = {key: notebook.metadata[key] for key in ("kernelspec",)} | {"language_info": {"name": "python"}}
     for cell in notebook.cells:  # papermill's timings would make every run differ
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
     return notebook

@@ -21,16 +21,14 @@ ASSETS = Path(__file__).parent / "assets"
 Block = dict[str, Any]
 
 
-def render(
-    notebooks: Mapping[str, Any], parameters: Parameters, versions: Mapping[str, str], folder: Path
-) -> str:
+def render(notebooks: Mapping[str, Any], parameters: Parameters, versions: Mapping[str, str], folder: Path) -> str:
     """The page. `folder` holds the files that the notebooks wrote."""
     typesetter = Typesetter()
     numbers: Counter[str] = Counter()
     chapters = []
     for name, notebook in notebooks.items():
         typesetter.chapter = anchor_of(name)
-        blocks = [block for cell in notebook.cells for block in _blocks(cell, typesetter)]
+        blocks = list(_blocks(notebook.cells, typesetter))
         for block in blocks:
             numbers[block["kind"]] += 1
             block["number"] = numbers[block["kind"]]
@@ -66,21 +64,29 @@ def templates() -> jinja2.Environment:
     )
 
 
-def _blocks(cell: Any, typesetter: Typesetter) -> Iterator[Block]:
-    """What a cell shows. Its code follows, folded, unless it only sets the chapter up or writes prose."""
-    tags = cell.metadata.get("tags", [])
-    if "calculator" in tags:
-        yield {"kind": "calculator"}
-    elif cell.cell_type == "markdown":
-        yield {"kind": "html", "html": typesetter.html(cell.source)}
-    elif cell.cell_type == "code" and not {"parameters", "injected-parameters", "setup"} & set(tags):
-        code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True))
-        if "example" in tags:
-            yield {"kind": "example", "html": code}
-        for output in cell.outputs:
-            yield from _output(output, typesetter)
-        if "example" not in tags and not cell.source.startswith("say("):
-            yield {"kind": "code", "html": code}
+def _blocks(cells: list[Any], typesetter: Typesetter) -> Iterator[Block]:
+    """What the cells show. Code follows its output, folded, unless it only sets the chapter up or writes prose."""
+    silent: list[str] = []  # code without output joins the next fold
+    for cell in cells:
+        tags = cell.metadata.get("tags", [])
+        if "calculator" in tags:
+            yield {"kind": "calculator"}
+        elif cell.cell_type == "markdown":
+            yield {"kind": "html", "html": typesetter.html(cell.source)}
+        elif cell.cell_type == "code" and not {"parameters", "injected-parameters", "setup"} & set(tags):
+            if "example" in tags:
+                yield {"kind": "example", "html": _highlighted([cell.source])}
+            elif not cell.source.startswith("say("):
+                silent.append(cell.source)
+            for output in cell.outputs:
+                yield from _output(output, typesetter)
+            if cell.outputs and silent:
+                yield {"kind": "code", "html": _highlighted(silent)}
+                silent = []
+
+
+def _highlighted(sources: list[str]) -> str:
+    return highlight("\n\n\n".join(sources), PythonLexer(), HtmlFormatter(nowrap=True))
 
 
 def _output(output: Any, typesetter: Typesetter) -> Iterator[Block]:

@@ -94,9 +94,7 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
 
     def choice(name: str, *options: str) -> str:
         if (word := str(value(name, options[0])).strip().lower()) not in options:
-            raise ValueError(
-                f"{spell(name)} must be one of {', '.join(options)}, not {_checks.quote(given[name])}"
-            )
+            raise ValueError(f"{spell(name)} must be one of {', '.join(options)}, not {_checks.quote(given[name])}")
         return word
 
     def rule_set(name: str, default: str) -> Rules:
@@ -137,9 +135,7 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
     ):
         rows, columns = (getattr(parameters, name) for name in names)
         if rows * columns > limit:
-            typed = [
-                spell("size" if name[:3] == "max" and given.get(name) is None else name) for name in names
-            ]
+            typed = [spell("size" if name[:3] == "max" and given.get(name) is None else name) for name in names]
             raise ValueError(
                 f"{' x '.join(typed)} is {rows:,} x {columns:,} = {rows * columns:,} battles; "
                 f"the report's limit is {limit:,}"
@@ -159,9 +155,7 @@ def _folder(name: str, value: Any) -> Path | None:
     return folder
 
 
-if (
-    __name__ == "__main__"
-):  # make names the variables that it was given, and puts their values in the environment
+if __name__ == "__main__":  # make names the variables that it was given, and puts their values in the environment
     try:
         names = [name for name in HELP if as_variable(name) in sys.argv[1:]]
         read({name: os.environ[f"RISKSTATS_{as_variable(name)}"] for name in names}, as_variable)

@@ -6,8 +6,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 import mistune
-import ziamath
 from latex2mathml.converter import convert
+from ziamath.zmath import Latex
 
 FONT_SIZE = 24
 
@@ -23,7 +23,7 @@ class Typesetter(mistune.HTMLRenderer):
         self._markdown = mistune.create_markdown(renderer=self, plugins=["table", "math"])
 
     def html(self, markdown: str) -> str:
-        text = str(self._markdown(markdown))
+        text = str(self._markdown(re.sub(r"(?<=[0-9])\s+v\s+(?=[0-9])", " v ", markdown)))
         return text.replace("<table>", '<div class="scroll" tabindex="0"><table class="prose">').replace(
             "</table>", "</table></div>"
         )
@@ -35,8 +35,13 @@ class Typesetter(mistune.HTMLRenderer):
     def glyphs(self) -> str:
         return f'<svg class="glyphs" aria-hidden="true">{"".join(self._glyphs.values())}</svg>'
 
+    def text(self, text: str) -> str:
+        """Curly quotes, and no line break inside a battle such as 10 v 10."""
+        text = re.sub(r'"([^"]*)"', r"“\1”", text.replace("'", "’"))
+        return super().text(re.sub(r"(?<=[0-9]) v (?=[0-9])", "\N{NO-BREAK SPACE}v\N{NO-BREAK SPACE}", text))
+
     def heading(self, text: str, level: int, **attrs: Any) -> str:
-        words = "-".join(re.findall(r"[a-z0-9]+", re.sub(r"<.*?>|&\w+;", "", text).lower()))
+        words = "-".join(re.findall(r"[a-z0-9]+", re.sub(r"<.*?>|&\w+;|’", "", text).lower()))
         anchor = self.chapter if level == 1 else f"{self.chapter}-{words}"
         self.headings.append({"level": level, "anchor": anchor, "html": text})
         return f'<h{level + 1} id="{anchor}">{text}</h{level + 1}>\n'
@@ -54,7 +59,7 @@ class Typesetter(mistune.HTMLRenderer):
         tex = " ".join(tex.split())
         if unknown := re.search(r"\\[a-zA-Z]+", convert(tex)):  # ziamath would print it as it stands
             raise ValueError(f"unknown TeX command {unknown[0]} in {tex}")
-        svg = ziamath.Latex(tex, size=FONT_SIZE, inline=inline).svgxml()
+        svg = Latex(tex, size=FONT_SIZE, inline=inline).svgxml()
         body = ""
         for element in svg:
             text = ElementTree.tostring(element, encoding="unicode").replace('"black"', '"currentColor"')

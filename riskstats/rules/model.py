@@ -55,9 +55,7 @@ class Side:
         if len(sizes) != dice:
             raise ValueError(f"faces must be one number, or one for each of {dice} dice, not {quote(faces)}")
         if len(extras) > dice:
-            raise ValueError(
-                f"bonus must have at most one number for each of {dice} dice, not {quote(bonus)}"
-            )
+            raise ValueError(f"bonus must have at most one number for each of {dice} dice, not {quote(bonus)}")
         if (hands := count_hands(sizes)) > MAX_HANDS:
             raise ValueError(
                 f"dice with faces {tuple(sizes)} give {hands:,} different hands; the limit is {MAX_HANDS:,}"
@@ -78,8 +76,8 @@ class Rules:
     match_dice: the defender rolls no more dice than the attacker.
     """
 
-    attacker: Side = Side(3)  # noqa: RUF009 (a Side is frozen)
-    defender: Side = Side(2)  # noqa: RUF009
+    attacker: Side = Side(3)
+    defender: Side = Side(2)
     ties: str = "defender"
     match_dice: bool = False
     _text: str = field(default="", init=False, repr=False, compare=False)  # the names that the user chose

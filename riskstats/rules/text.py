@@ -41,29 +41,17 @@ NAMED = {
     ),
     "attack-die": Change("one more attack die", _FACTIONS, "attacker", dice=1),
     "defense-die": Change("one more defense die", _FACTIONS, "defender", dice=1),
-    "attacker-airfield": Change(
-        "+1 on the highest attack die; a 6 counts 7", _FACTIONS, "attacker", bonus=(1,)
-    ),
-    "defender-airfield": Change(
-        "+1 on the highest defense die; a 6 counts 7", _FACTIONS, "defender", bonus=(1,)
-    ),
+    "attacker-airfield": Change("+1 on the highest attack die; a 6 counts 7", _FACTIONS, "attacker", bonus=(1,)),
+    "defender-airfield": Change("+1 on the highest defense die; a 6 counts 7", _FACTIONS, "defender", bonus=(1,)),
     "risiko": Change("one more defense die", "RisiKo!, TEG, WAR", "defender", dice=1),
     "capital": Change("one more defense die", _GLOBAL, "defender", dice=1),
     "wall": Change("one more defense die", _GLOBAL, "defender", dice=1),
     "zombies": Change("the defender loses ties", _GLOBAL, ties="attacker"),
     "bunker": Change("+1 on the highest defense die, up to 6", _LEGACY, "defender", bonus=(1,), clamp=True),
-    "ammo-shortage": Change(
-        "-1 on the highest defense die, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True
-    ),
-    "fortification": Change(
-        "+1 on each defense die, up to 6", _LEGACY, "defender", bonus=(1,) * MAX_DICE, clamp=True
-    ),
-    "attacker-commander": Change(
-        "one attack die has 8 faces and is picked up first", _2210, "attacker", d8s=1
-    ),
-    "defender-commander": Change(
-        "one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1
-    ),
+    "ammo-shortage": Change("-1 on the highest defense die, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True),
+    "fortification": Change("+1 on each defense die, up to 6", _LEGACY, "defender", bonus=(1,) * MAX_DICE, clamp=True),
+    "attacker-commander": Change("one attack die has 8 faces and is picked up first", _2210, "attacker", d8s=1),
+    "defender-commander": Change("one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1),
     "space-station": Change("every defense die has 8 faces", _2210, "defender", d8s=MAX_DICE),
 }
 
@@ -86,9 +74,7 @@ def parse(text: str) -> Rules:
     for part in tidy.split("+"):
         key, is_setting, value = part.strip().partition("=")
         if not key:
-            raise ValueError(
-                f"rules {quote(text)} lack a name or setting; write, for example, capital+zombies"
-            )
+            raise ValueError(f"rules {quote(text)} lack a name or setting; write, for example, capital+zombies")
         if is_setting:
             key = _known("rule setting", key, SETTINGS)
             read = _value(key, value)
@@ -108,7 +94,7 @@ def unparse(rules: Rules) -> str:
     for name in NAMED:
         if _build([name], {}) == rules:
             return name
-    parts = []
+    parts: list[tuple[str, object, object]] = []
     for name, classic_dice in SIDES.items():
         side: Side = getattr(rules, name)
         faces = side.faces[0] if len(set(side.faces)) == 1 else side.faces

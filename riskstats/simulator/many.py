@@ -89,9 +89,7 @@ def simulate_grid(
         outcome = _one_battle(a + 1, d + 1, rules, 0, samples, entropy, threads, cell)
         return [*(getattr(outcome, name) for name in STATISTICS), *map(outcome.quantile, levels.values())]
 
-    results = {
-        name: np.empty(cells, np.int64 if name in levels else float) for name in (*STATISTICS, *levels)
-    }
+    results = {name: np.empty(cells, np.int64 if name in levels else float) for name in (*STATISTICS, *levels)}
     firsts = range(0, cells, per_chunk)
     chunks = _in_order(several_battles, firsts, threads) if samples <= CHUNK else map(one_battle, firsts)
     for first, chunk in zip(firsts, chunks):
@@ -103,9 +101,7 @@ def simulate_grid(
 def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
     samples = _checks.whole("samples", samples, 1, 10**30)
-    a, d = (
-        np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders)
-    )
+    a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
     rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders) * samples
     if rounds > MAX_ROUNDS:
         raise ValueError(

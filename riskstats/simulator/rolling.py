@@ -81,9 +81,7 @@ class Dice:
         self._hands = _by_code(attack.rolls), _by_code(defense.rolls)
         self._joint = None
         if prod(rules.attacker.faces + rules.defender.faces) <= MAX_JOINT_ROLLS:
-            self._joint = _by_code(
-                [self._losses[np.ix_(a, d)].ravel() for a in attack.rolls for d in defense.rolls]
-            )
+            self._joint = _by_code([self._losses[np.ix_(a, d)].ravel() for a in attack.rolls for d in defense.rolls])
         self._pace = {}  # each side's average losses in a round, only ever used to estimate the work
         for i, j in matchups(rules):
             p, q = (np.bincount(rolls) / len(rolls) for rolls in (attack.rolls[i], defense.rolls[j]))
@@ -113,9 +111,7 @@ class Dice:
         # NumPy's minimum is three times as quick against an array as against a number.
         caps = np.full_like(a, self.rules.attacker.dice), np.full_like(d, self.rules.defender.dice)
         while len(a) and not stop.is_set():
-            for _ in range(
-                6
-            ):  # finished battles roll no dice, and clearing them away costs more than a round
+            for _ in range(6):  # finished battles roll no dice, and clearing them away costs more than a round
                 attack, defense = np.minimum(a, caps[0][: len(a)]), np.minimum(d, caps[1][: len(d)])
                 if retreat_at:
                     attack *= a > retreat_at

@@ -40,9 +40,7 @@ def play(
     return _rounds(attackers, defenders, as_rules(rules), retreat_at, random.Random(check_seed(seed)))
 
 
-def _rounds(
-    attackers: int, defenders: int, rules: Rules, retreat_at: int, rng: random.Random
-) -> Iterator[Round]:
+def _rounds(attackers: int, defenders: int, rules: Rules, retreat_at: int, rng: random.Random) -> Iterator[Round]:
     while attackers > retreat_at and defenders > 0:
         attack, defense = (
             tuple(sorted((rng.randint(1, faces) for faces in side.faces[:dice]), reverse=True))

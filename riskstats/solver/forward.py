@@ -81,14 +81,10 @@ def endings(
     starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int = 0, exact: bool = False
 ) -> dict[tuple[int, int], Number]:
     """The probability of each (attackers left, defenders left), given that of each number of attackers."""
-    return _cross_edges(
-        _cross_interior(starts, defenders, rules, retreat_at, exact), rules, retreat_at, exact
-    )
+    return _cross_edges(_cross_interior(starts, defenders, rules, retreat_at, exact), rules, retreat_at, exact)
 
 
-def _cross_interior(
-    starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int, exact: bool
-) -> States:
+def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int, exact: bool) -> States:
     """The states in which the battle first finds itself outside the interior."""
     dice = dice_rolled(rules, MAX_DICE, MAX_DICE)
     least = max(dice[0], retreat_at + 1), dice[1]
@@ -149,14 +145,14 @@ def _leap(total: int, band: Band, cost: int, kernel: Band, least: tuple[int, int
 
 def _cross_edges(states: States, rules: Rules, retreat_at: int, exact: bool) -> dict[tuple[int, int], Number]:
     """Follow states outside the interior until the battle ends."""
-    caps = rules.attacker.dice, rules.defender.dice
+    attack, defense = rules.attacker.dice, rules.defender.dice
     moves = {
         (a, d): [
             (lost + killed, lost, p if exact else float(p))
             for (lost, killed), p in decisive_odds(rules)[dice_rolled(rules, a, d)].items()
         ]
-        for a in range(1, caps[0] + 1)
-        for d in range(1, caps[1] + 1)
+        for a in range(1, attack + 1)
+        for d in range(1, defense + 1)
     }
     ended = {}
     total = max(states)
@@ -168,7 +164,7 @@ def _cross_edges(states: States, rules: Rules, retreat_at: int, exact: bool) -> 
             if a <= retreat_at or d == 0:
                 ended[a, d] = weight
                 continue
-            for cost, lost, p in moves[min(a, caps[0]), min(d, caps[1])]:
+            for cost, lost, p in moves[a if a < attack else attack, d if d < defense else defense]:
                 after = states[total - cost]
                 after[a - lost] = after.get(a - lost, 0) + weight * p
         total -= 1

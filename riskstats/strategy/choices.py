@@ -50,7 +50,7 @@ class BestPlay:
     def policy(self) -> "pd.DataFrame":
         """The dice to roll in each state; with `sees_roll`, the defender's for each `roll` of the attacker's."""
         attack, defense = self._attack[1:, 1:].astype(np.int64), self._defense[1:, 1:]
-        states = grid_frame(*attack.shape, {"attacker_dice": attack})
+        states = grid_frame(len(attack), attack.shape[1], {"attacker_dice": attack})
         if not self.sees_roll:
             return states.assign(defender_dice=defense.ravel().astype(np.int64))
         rolls = np.empty((self.rules.attacker.dice + 1, defense.shape[2]), object)
@@ -79,9 +79,7 @@ class BestPlay:
         return html_summary(self._title(), rows)
 
 
-def best_play(
-    attackers: int, defenders: int, *, rules: Rules | str = "classic", sees_roll: bool = False
-) -> BestPlay:
+def best_play(attackers: int, defenders: int, *, rules: Rules | str = "classic", sees_roll: bool = False) -> BestPlay:
     """Solve a battle in which each side may roll fewer dice. Between equal choices a side takes more.
 
     With `sees_roll` the defender chooses after the attacker has rolled.
@@ -99,15 +97,11 @@ def best_play(
     return solve(attackers, defenders, rules, sees_roll)
 
 
-def solve(
-    attackers: int, defenders: int, rules: Rules, sees_roll: bool, habit: Reply | None = None
-) -> BestPlay:
+def solve(attackers: int, defenders: int, rules: Rules, sees_roll: bool, habit: Reply | None = None) -> BestPlay:
     """The game's solution, or the best attack against a defender who picks dice for a roll by `habit`."""
     sweep = Sweep(attackers, defenders, 2, rules)
     sweep.table[1:, 0, 0] = sweep.table[0, 1:, 1] = 1
-    options = [
-        _Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, rules.attacker.dice + 1)
-    ]
+    options = [_Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, rules.attacker.dice + 1)]
     attack = np.zeros((attackers + 1, defenders + 1), np.int8)
     defense = np.zeros((*attack.shape, len(options[-1].seen)), np.int8)  # 0 pads the rolls of fewer dice
     for a, d, later, now in sweep:
@@ -122,9 +116,7 @@ def solve(
 class _Attack:
     """The odds of an attack with so many dice, by what the defender sees of it and how many dice answer."""
 
-    def __init__(
-        self, rules: Rules, dice: int, moves: list[Losses], sees_roll: bool, habit: Reply | None
-    ) -> None:
+    def __init__(self, rules: Rules, dice: int, moves: list[Losses], sees_roll: bool, habit: Reply | None) -> None:
         rolls = hands(rules.attacker, dice)
         self.seen = np.array(list(rolls.values())) / sum(rolls.values())
         self.habit = None if habit is None else np.array([habit(roll) for roll in rolls])
@@ -147,9 +139,7 @@ class _Attack:
             value /= np.maximum(value.sum(axis=1, keepdims=True), 1e-300)  # divides out the drawn rounds
             if self.habit is not None:
                 break
-            better, _ = _choose(
-                decided + self.drawn * value[:, None], most, lambda new, old: _gains(old, new)
-            )
+            better, _ = _choose(decided + self.drawn * value[:, None], most, lambda new, old: _gains(old, new))
             if (better == reply).all():
                 break
             reply = better
@@ -163,9 +153,7 @@ def _gains(new: Floats, old: Floats) -> NDArray[np.bool_]:
     return np.where(old[..., 0] <= old[..., 1], more_wins, fewer_losses)
 
 
-def _choose(
-    values: Floats, most: Ints, prefers: Callable[[Floats, Floats], NDArray[np.bool_]]
-) -> tuple[Ints, Floats]:
+def _choose(values: Floats, most: Ints, prefers: Callable[[Floats, Floats], NDArray[np.bool_]]) -> tuple[Ints, Floats]:
     """The best number of dice up to `most`, and its value, from values[dice - 1]."""
     dice, best = np.full(most.shape, len(values)), values[-1]
     for fewer in range(len(values) - 1, 0, -1):

@@ -62,16 +62,15 @@ def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathR
     each = check_path_rules(rules, territories)
     if (splits := comb(armies - 1, territories - 1)) > MAX_SPLITS:
         raise ValueError(
-            f"{armies} armies on {territories} territories can be split in {splits:,} ways; "
-            f"the limit is {MAX_SPLITS:,}"
+            f"{armies} armies on {territories} territories can be split in {splits:,} ways; the limit is {MAX_SPLITS:,}"
         )
     spare = armies - territories
     battles = {local: _survivors(attackers, spare + 1, local) for local in set(each)}
     steps = [_leave_one(battles[local]) for local in each[:-1]] + [battles[each[-1]]]
-    start, won = np.eye(attackers + 1)[attackers], np.arange(attackers + 1) > 0
-    attack = campaign(attackers, _search(steps, start, 1.0 * won, spare), rules=each)
+    start, won = np.eye(attackers + 1)[attackers], (np.arange(attackers + 1) > 0).astype(float)
+    attack = campaign(attackers, _search(steps, start, won, spare), rules=each)
     if attack.win > 0.999:  # splits now differ in digits that only the chance to hold keeps
-        attack = campaign(attackers, _search(steps, start, -1.0 * ~won, spare), rules=each)
+        attack = campaign(attackers, _search(steps, start, won - 1, spare), rules=each)
     return Garrison(attack)
 
 

@@ -25,9 +25,7 @@ class OutOfReach(ValueError):
     """No number of armies within the limit reaches the chance."""
 
 
-def attackers_needed(
-    defenders: int | Sequence[int], *, chance: float = 0.8, rules: PathRules = "classic"
-) -> int:
+def attackers_needed(defenders: int | Sequence[int], *, chance: float = 0.8, rules: PathRules = "classic") -> int:
     """The fewest attackers that take a territory, or a whole path, with at least this chance.
 
     >>> attackers_needed(7, chance=0.8)
@@ -85,6 +83,4 @@ def _fewest(side: str, chances: Callable[[int, bool], Floats], chance: float, op
             enough = chances(bound, False) <= 1 - chance + slack(chance)
         if enough.any():
             return int(enough.argmax())
-    raise OutOfReach(
-        f"chance {level(chance)} is out of reach for up to {MAX_NEEDED:,} {side}, which is the limit"
-    )
+    raise OutOfReach(f"chance {level(chance)} is out of reach for up to {MAX_NEEDED:,} {side}, which is the limit")

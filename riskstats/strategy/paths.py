@@ -27,9 +27,7 @@ def check_path(defenders: Any, limit: int, where: str) -> tuple[int, ...]:
     items = islice(defenders, MAX_TERRITORIES + 1) if _checks.is_list(defenders) else [defenders]
     path = tuple(_checks.whole("defenders", armies, 0, limit, where) for armies in items)
     if not 1 <= len(path) <= MAX_TERRITORIES:
-        raise ValueError(
-            f"defenders must list 1 to {MAX_TERRITORIES} territories, not {_checks.quote(defenders)}"
-        )
+        raise ValueError(f"defenders must list 1 to {MAX_TERRITORIES} territories, not {_checks.quote(defenders)}")
     _checks.whole("defenders in all", sum(path), 0, limit, where)
     return path
 
@@ -40,9 +38,7 @@ def check_path_rules(rules: Any, territories: int) -> tuple[Rules, ...]:
         return (as_rules(rules),) * territories
     each = tuple(map(as_rules, rules))
     if len(each) != territories:
-        raise ValueError(
-            f"rules must be one rule set, or one for each of {territories} territories, not {len(each)}"
-        )
+        raise ValueError(f"rules must be one rule set, or one for each of {territories} territories, not {len(each)}")
     return each
 
 
@@ -75,9 +71,7 @@ class Campaign:
     def _shown(self, territory: int = -1) -> str:
         territory %= len(self.taken)
         chance = self.taken[territory]
-        certain = is_complete(p for *_, p in self._endings) and (
-            chance == 0 or self._endings[0][0] > territory
-        )
+        certain = is_complete(p for *_, p in self._endings) and (chance == 0 or self._endings[0][0] > territory)
         return percent(chance, against=0.5, certain=certain)
 
     def _title(self) -> str:
@@ -88,9 +82,7 @@ class Campaign:
         return f"<Campaign {self._title()}: win {self._shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {
-            f"takes territory {i + 1} (held by {d:,})": self._shown(i) for i, d in enumerate(self.defenders)
-        }
+        rows = {f"takes territory {i + 1} (held by {d:,})": self._shown(i) for i, d in enumerate(self.defenders)}
         return html_summary(self._title(), rows)
 
 

@@ -42,26 +42,20 @@ class BestRetreat:
         """A row for each state: whether to `attack`, and its `value`."""
         gain = self._gain[1:, 1:]
         a, d = np.indices(gain.shape)
-        return grid_frame(*gain.shape, {"attack": gain > 0, "value": a - d + gain})
+        return grid_frame(len(gain), gain.shape[1], {"attack": gain > 0, "value": a - d + gain})
 
     def _title(self) -> str:
-        return (
-            f"{len(self._gain) - 1:,} v {self._gain.shape[1] - 1:,}, {self.rules} rules, worth {self.worth:g}"
-        )
+        return f"{len(self._gain) - 1:,} v {self._gain.shape[1] - 1:,}, {self.rules} rules, worth {self.worth:g}"
 
     def __repr__(self) -> str:
         return f"<BestRetreat {self._title()}: value {self.value:+.2f}>"
 
     def _repr_html_(self) -> str:
         attack = min(self._gain.shape) > 1 and self._gain[-1, -1] > 0
-        return html_summary(
-            self._title(), {"value": signed(self.value, 2), "now": "attack" if attack else "stop"}
-        )
+        return html_summary(self._title(), {"value": signed(self.value, 2), "now": "attack" if attack else "stop"})
 
 
-def best_retreat(
-    attackers: int, defenders: int, *, worth: float = 0, rules: Rules | str = "classic"
-) -> BestRetreat:
+def best_retreat(attackers: int, defenders: int, *, worth: float = 0, rules: Rules | str = "classic") -> BestRetreat:
     """Maximize the expected margin, plus `worth` armies if the territory falls. Between equal choices, stop.
 
     >>> round(best_retreat(10, 10, worth=3).value, 4)

@@ -17,9 +17,7 @@ def order_statistic(dice: int, rank: int, faces: int = 6) -> list[int]:
 
     That die is at most v if fewer than `rank` dice exceed v.
     """
-    at_most = [
-        sum(comb(dice, k) * (faces - v) ** k * v ** (dice - k) for k in range(rank)) for v in range(faces + 1)
-    ]
+    at_most = [sum(comb(dice, k) * (faces - v) ** k * v ** (dice - k) for k in range(rank)) for v in range(faces + 1)]
     return [at_most[v] - at_most[v - 1] for v in range(1, faces + 1)]
 
 
