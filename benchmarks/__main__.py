@@ -22,7 +22,7 @@ from riskstats.simulator.many import cores
 
 from . import baselines
 
-SECONDS_A_ROW = 8
+SECONDS_A_SIDE = 12
 
 
 def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[list[float], list[Any]]:
@@ -30,7 +30,7 @@ def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[list[float
     best, spent, answers = [np.inf, np.inf], [0.0, 0.0], [None, None]
     for _ in range(7):
         for side, job in enumerate((ours, theirs)):
-            if spent[side] < SECONDS_A_ROW:
+            if spent[side] < SECONDS_A_SIDE:
                 answers[side] = None
                 start = time.perf_counter()
                 answers[side] = job()
@@ -117,7 +117,7 @@ def libraries(folder: Path) -> None:
 
 
 def scaling() -> None:
-    growth("grid(3000, 3000).shape", "grid(949, 949).shape", 15, 2_500)
+    growth("grid(3000, 3000)", "grid(949, 949)", 15, 2_500)
     growth("battle(100_000, 100_000)", "battle(10_000, 10_000)", 10**1.5, 300)
     many, fewer = (f"simulate(10, 10, samples={n:_})" for n in (20_000_000, 2_000_000))
     times, memory = race(ours(many), ours(fewer))[0], [peak_mb(many), peak_mb(fewer)]

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import pandas as pd
 
+STATISTICS = ("win", "loss", "survival", "mean", "std")  # a grid's columns, before its quantiles
+
 
 def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd.DataFrame":
     """The tidy form of results that are ordered by attackers and then defenders."""
@@ -18,8 +20,7 @@ def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd
         "attackers": np.repeat(np.arange(1, rows + 1), columns),
         "defenders": np.tile(np.arange(1, columns + 1), rows),
     }
-    wide = {name: v.astype(np.int64) if v.dtype == np.int32 else v for name, v in results.items()}
-    return pd.DataFrame(armies | {name: values.ravel() for name, values in wide.items()}, copy=False)
+    return pd.DataFrame(armies | {name: values.ravel() for name, values in results.items()}, copy=False)
 
 
 def write_csv(table: "pd.DataFrame", file: IO[str]) -> None:

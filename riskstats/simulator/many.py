@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
-from .._tables import grid_frame
+from .._tables import STATISTICS, grid_frame
 from ..outcome import Outcome, slack
 from ..rules import Rules, as_rules
 from .rolling import check_seed, dice_for
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 CHUNK = 65_536
 MAX_ROUNDS = 10**10
-STATISTICS = ("win", "loss", "survival", "mean", "std")
 
 T = TypeVar("T")
 

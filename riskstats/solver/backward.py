@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
-from .._tables import grid_frame
+from .._tables import STATISTICS, grid_frame
 from ..dice import Losses, decisive_odds
 from ..outcome import slack
 from ..rules import Rules, as_rules
@@ -82,10 +82,36 @@ def grid(
     rows, columns = _checks.grid_size(max_attackers, max_defenders)
     levels = _checks.quantile_columns(quantiles)
     rules = as_rules(rules)
+    table = _payoffs(rows, columns, rules)[1:, 1:]
+    results = {name: np.empty((rows, columns), int if name in levels else float) for name in (*STATISTICS, *levels)}
+    reached = np.array([q - slack(q) for q in levels.values()])[:, None, None]
+    above = np.zeros((len(levels), 1, columns), np.int32)
+    height = max(1, 16_384 // columns)  # rows at a time: few enough to stay in the cache
+    for top in range(0, rows, height):
+        *tails, left, mean, variance = np.ascontiguousarray(table[top : top + height].transpose(2, 0, 1))
+        wins, losses = tails[: rules.attacker.dice], tails[rules.attacker.dice :]
+        # A quantile is the number of k with P(margin >= k) > 1 - q, less the number with P(margin <= -k) >= q.
+        # A side that keeps its full count of dice rolled all of them throughout, so from there on keeping k + 1
+        # of n armies is as likely as k of n - 1: the last table answers for every larger k, with fewer armies.
+        above = above[:, -1:] + np.cumsum(wins[-1] > 1 - reached, axis=1, dtype=np.int32)
+        margins = above - np.cumsum(losses[-1] >= reached, axis=2, dtype=np.int32)
+        for tail in wins[:-1]:
+            margins += tail > 1 - reached
+        for tail in losses[:-1]:
+            margins -= tail >= reached
+        shares = np.minimum([wins[0], losses[0], left / np.arange(top + 1, top + len(left) + 1)[:, None]], 1)
+        for result, values in zip(results.values(), (*shares, mean, np.sqrt(variance), *margins)):
+            result[top : top + height] = values
+    del table
+    return grid_frame(rows, columns, results)
+
+
+def _payoffs(rows: int, columns: int, rules: Rules) -> Floats:
+    """For each battle: P(margin >= k) for k up to the attacker's dice, P(margin <= -k) up to the defender's, the
+    expected attackers left, and the margin's mean and variance.
+    """
     attack, defense = rules.attacker.dice, rules.defender.dice
     attackers, defenders = np.arange(rows + 1), np.arange(columns + 1)
-
-    # Payoffs: P(margin >= k) up to the attacker's dice, P(margin <= -k) up to the defender's, and three moments.
     left, mean, variance = range(attack + defense, attack + defense + 3)
     sweep = Sweep(rows, columns, variance + 1, rules)
     sweep.table[:, 0, :attack] = attackers[:, None] > np.arange(attack)
@@ -99,42 +125,4 @@ def grid(
         surprise = later[:, :, mean] - values[:, mean, None]
         values[:, variance] += np.einsum("sm,sm,sm->s", odds, surprise, surprise)
         now[:] = values
-    payoffs = _by_payoff(sweep.table[1:, 1:])
-    del sweep, now
-
-    results = {
-        "win": np.minimum(payoffs[0], 1, out=payoffs[0]),
-        "loss": np.minimum(payoffs[attack], 1, out=payoffs[attack]),
-        "survival": np.minimum(payoffs[left] / attackers[1:, None], 1, out=payoffs[left]),
-        "mean": payoffs[mean],
-        "std": np.sqrt(payoffs[variance], out=payoffs[variance]),
-    }
-    for name, q in levels.items():
-        reached = q - slack(q)
-        results[name] = _margins_passed([tail > 1 - reached for tail in payoffs[:attack]], axis=0)
-        results[name] -= _margins_passed([tail >= reached for tail in payoffs[attack:left]], axis=1)
-    return grid_frame(rows, columns, results)
-
-
-def _by_payoff(table: Floats) -> list[Floats]:
-    """A contiguous table for each payoff, copied in blocks small enough to stay in the cache."""
-    rows, columns, count = table.shape
-    payoffs = [np.empty((rows, columns)) for _ in range(count)]
-    block = max(1, 8_192 // columns)
-    for row in range(0, rows, block):
-        for index, payoff in enumerate(payoffs):
-            payoff[row : row + block] = table[row : row + block, :, index]
-    return payoffs
-
-
-def _margins_passed(tails: list[NDArray[np.bool_]], axis: int) -> NDArray[np.int32]:
-    """For each battle, how many k >= 1 pass a test of the chance that one side keeps k armies or more.
-
-    `tails` holds the test for k = 1 up to that side's dice, and `axis` is its armies. A side that keeps its
-    full count of dice rolled all of them throughout, so from there on "k + 1 of n" is as likely as "k of
-    n - 1": the last table answers for every larger k, further back along the axis.
-    """
-    passed = np.cumsum(tails[-1], axis=axis, dtype=np.int32)
-    for tail in tails[:-1]:
-        passed += tail
-    return passed
+    return sweep.table
