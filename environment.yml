@@ -1,11 +1,11 @@
 # conda env create -f environment.yml && conda activate riskstats
-# make then uses this environment. The versions are those of constraints.txt; pip supplies the rest from there.
+# make then uses this environment. The versions are those of constraints.txt.
 name: riskstats
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
+  - python=3.14
   - jupyterlab=4.6.4
   - pandas=3.0.6
   - numpy=2.5.5
@@ -17,5 +17,12 @@ dependencies:
   - sympy=1.14.0
   - pip
   - pip:
-      - --constraint constraints.txt
+      - ziamath==0.13
+      - mistune==3.4.0
+      - ruff==0.17.8
+      - mypy==2.5.0
+      - pytest==9.2.0
+      - hypothesis==6.177.3
+      - icepool==2.2.2
+      - playwright==1.66.1
       - --editable .[test]

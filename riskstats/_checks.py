@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any
 
 MAX_ARMIES = 100_000
@@ -25,7 +25,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     known = list(known)
     nearest = get_close_matches(word[:60], known, n=1)
-    return f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
+    if len(containing := [each for each in known if word in each]) in (2, 3):
+        nearest = containing
+    return f"did you mean {' or '.join(nearest)}?" if nearest else f"choose from {', '.join(known)}"
 
 
 def whole(name: str, value: Any, low: int, high: int | None, where: str = "") -> int:
@@ -70,7 +72,7 @@ def real(name: str, value: Any, limit: float = float("inf")) -> float:
     if not abs(value) <= limit:  # nan fails every comparison
         allowed = f" from {-limit:,} to {limit:,}" if limit < float("inf") else ""
         raise ValueError(f"{name} must be a number{allowed}, not {quote(value)}")
-    return float(max(min(value, 10**300), -(10**300)) if isinstance(value, int) else value)
+    return float(min(max(value, -1e300), 1e300) if issubclass(type(value), Rational) else value)
 
 
 def probability(name: str, value: object) -> float:

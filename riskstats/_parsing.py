@@ -57,7 +57,8 @@ def chances(name: str, value: Any) -> list[float]:
     if not items:
         raise ValueError(f"{name} must list at least one chance, such as 5%,50%,95%, not {quote(value)}")
     bare = [float(item) for item in items if isinstance(item, str) and re.fullmatch(_DECIMAL, item)]
-    if len(bare) == len(items) > 1 and min(bare) >= 1:
+    decimal_comma = isinstance(value, str) and re.fullmatch(r"[0-9]+,[0-9]", value.strip())
+    if len(bare) == len(items) > 1 and min(bare) >= 1 and not decimal_comma:
         items = [f"{item}%" for item in items]
     elif len(items) > 1 and any(number == 0 or number >= 1 for number in bare):
         raise ValueError(

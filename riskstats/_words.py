@@ -29,7 +29,7 @@ def percent(probability: SupportsFloat, digits: int = 1, *, against: float | Non
 
 def level(q: float) -> str:
     """A probability that somebody chose, with just the digits it has: 80%, 2.5%."""
-    return f"{q * 100:.12g}%"
+    return f"{q * 100:.{12 if q < 1 - 1e-11 else 16}g}%"
 
 
 def count(number: int, noun: str) -> str:

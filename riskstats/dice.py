@@ -21,7 +21,8 @@ def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "
     """The chance of each (attacker losses, defender losses) in one round.
 
     This takes dice, not armies, and rolls them whatever the rules' caps: up to 30 a side if the dice are plain
-    (no bonus, and all of a side alike), and otherwise up to 6.
+    (no bonus, and all of a side alike), and otherwise up to 6. A die beyond the cap has the faces of
+    the side's last die, and no bonus of its own.
 
     >>> round_odds(1, 1)
     {(0, 1): Fraction(5, 12), (1, 0): Fraction(7, 12)}

@@ -16,11 +16,13 @@ import psutil
 import pytest
 
 import riskstats as rs
+from riskstats.report import notebooks
 from riskstats.report.notebooks import CHAPTERS
 from riskstats.report.typeset import Typesetter
 
 ROOT = Path(__file__).parents[1]
 STUDY = ["outcome_histogram", "win_ratio", "survival", "spread", "ribbon_fixed_defenders", "ribbon_fixed_attackers"]
+KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and permissions")
 
 
@@ -37,12 +39,12 @@ def report(out, *flags, **options):
     page = (out / "report.html").read_text(encoding="utf-8")
     prose = re.sub(r"(?s)<(script|style|pre|svg).*?</\1>|<[^>]*>", " ", page)
     assert not re.findall(r"\b(?:nan|inf|None)\b|\$|\\|np\.|\*\*", prose)
-    return page
+    return page, prose
 
 
 def test_a_wheel_builds_the_same_bytes_in_a_hostile_environment(tmp_path):
     flags = "--size", "12", "--max-defenders", "7", "--quantiles", "2.5%,50%", "--figure-format", "svg"
-    page = report(plain := tmp_path / "plain", *flags)
+    page, _ = report(plain := tmp_path / "plain", *flags)
     names = {path.name for path in (plain / "figures").iterdir()}
     assert {f"{name}.svg" for name in [*STUDY, "quantile_02.5", "quantile_50"]} <= names
     grid = pd.read_csv(plain / "data/grid.csv")
@@ -76,13 +78,14 @@ def test_a_wheel_builds_the_same_bytes_in_a_hostile_environment(tmp_path):
     ],
 )
 def test_extreme_parameters(tmp_path, flags):
-    page = report(tmp_path, *flags.split())
-    assert "out of reach" in page
+    _, prose = report(tmp_path, *flags.split())
+    assert ("a win is out of reach" in prose) == ("bonus" in flags)
+    assert ("simulated 1 time," in prose) == ("simulated" in flags)
     assert {path.stem for path in (tmp_path / "figures").iterdir()} >= {*STUDY, "quantile_01", "quantile_99"}
 
 
 def test_stored_notebooks_have_outputs_for_nbval_to_compare():
-    assert [path.stem for path in sorted(ROOT.glob("notebooks/0*.ipynb"))] == CHAPTERS
+    assert [path.stem for path in sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))] == CHAPTERS
     for name in CHAPTERS:
         cells = [c for c in nbformat.read(ROOT / f"notebooks/{name}.ipynb", 4).cells if c.cell_type == "code"]
         assert all(c.execution_count and "injected-parameters" not in c.metadata.get("tags", []) for c in cells)
@@ -97,6 +100,23 @@ def test_a_wrong_tie_rule_fails_nbval(tmp_path):
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "05_ribbons.ipynb"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Cell outputs differ" in done.stdout
+
+
+def test_refreshing_a_notebook_keeps_what_the_user_put_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebooks, "CHAPTERS", ["01_small"])
+    monkeypatch.setattr(notebooks, "FOLDER", tmp_path)
+    path, metadata = tmp_path / "01_small.ipynb", {"kernelspec": KERNEL, "title": "mine"}
+    cell = nbformat.v4.new_code_cell("6 * 7", metadata={"slideshow": {}})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=metadata), path)
+    notebooks.refresh()
+    stored = nbformat.read(path, 4)
+    assert stored.metadata == metadata and [c.metadata for c in stored.cells] == [cell.metadata]
+    assert stored.cells[0].outputs[0].data["text/plain"] == "42"
+    stored.cells[0].source = f"open({str(path)!r}, 'w').write('saved meanwhile')"
+    nbformat.write(stored, path)
+    with pytest.raises(OSError, match="was saved while it ran"):
+        notebooks.refresh()
+    assert path.read_text() == "saved meanwhile"
 
 
 def test_typesetting():
@@ -117,7 +137,7 @@ class Small:
         parameters = nbformat.v4.new_code_cell("output_dir = None", metadata={"tags": ["parameters"]})
         save = "import os, time; os.mkdir(output_dir + '/data')"
         notebook = nbformat.v4.new_notebook(cells=[parameters, *map(nbformat.v4.new_code_cell, [save, code])])
-        notebook.metadata.kernelspec = {"name": "python3", "language": "python", "display_name": "Python 3"}
+        notebook.metadata.kernelspec = KERNEL
         nbformat.write(notebook, self.folder / "01_small.ipynb")
         script = f"""
 import pathlib, signal, sys

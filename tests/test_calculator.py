@@ -95,7 +95,9 @@ def test_what_is_shown(page, a, d, rules):
     page.get_by_label("Rules").select_option(rules)
     outcome = rs.battle(a, d, rules=rules)
     assert page.inner_text("#calc-win") == percent(outcome.win)
-    assert f"{outcome.expected_attackers:.2f} attackers" in page.inner_text("#calc-summary")
+    assert f"{outcome.expected_attackers:.2f} ({outcome.expected_attackers / outcome.win:.1f} if" in page.inner_text(
+        "#calc-summary"
+    )
     assert needed(page) == [f"{rs.attackers_needed(d, chance=c, rules=rules):,}" for c in (0.5, 0.8, 0.9, 0.99)]
     shares = [float(text.strip("<>%")) for text in page.locator("#calc-outcomes .number").all_text_contents()]
     assert sum(shares) == pytest.approx(100, abs=0.1 * len(shares))
@@ -151,8 +153,13 @@ def test_rolling_by_keyboard(page):
     (lost, a), (killed, d) = [map(int, pair) for pair in re.findall(r"(\d+) lost, (\d+) left", text)]
     assert lost + a == killed + d == 10 and a * d == 0
     assert ("attacker wins" if a else "defender holds") in text
-    ratio = re.search(r"ratio: ([\d.]+\d|no deaths)", text)[1]
-    assert float(ratio) == pytest.approx(killed / lost, abs=0.0051) if lost else ratio == "no deaths"
+    ratio = re.search(r"ratio: (.*)\.", text)[1]
+    assert float(ratio) == pytest.approx(killed / lost, abs=0.0051) if lost else ratio == "10 to 0"
+
+
+def test_arrow_keys_change_the_armies(page):
+    page.get_by_label("Attackers", exact=True).press("ArrowDown")
+    assert page.inner_text("#calc-win") == percent(rs.battle(9, 10).win)
 
 
 def test_the_tracked_report_reads_on_a_phone_without_javascript(browser):

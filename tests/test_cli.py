@@ -25,7 +25,9 @@ def run(capsys):
     return run
 
 
-@pytest.mark.parametrize("armies", ["10 10", "10v10", "10 vs 10", "10 VS. 10", "10v 10", "11 10 --on-board"])
+@pytest.mark.parametrize(
+    "armies", ["10 10", "10v10", "10 vs 10", "10 VS. 10", "10 against 10", "10 --rules classic 10", "11 10 --on-board"]
+)
 def test_ways_to_type_a_battle(run, armies):
     assert run(f"odds {armies} --json")["win"] == rs.battle(10, 10).win
 
@@ -37,7 +39,8 @@ def test_ways_to_type_a_chance(run, chance):
 
 def test_odds(run):
     text = run("odds 10 10")
-    assert all(part in text for part in ("56.8%", "2.69", "1%: -9", "exclude the army"))
+    assert run("10 10") == text
+    assert all(part in text for part in ("56.8%", "2.69 on average, or 4.74 if", "1%: -9", "exclude the army"))
     assert run("odds 1,000 1,000 --json")["attackers"] == 1000
     assert Fraction(run("odds 4 2 --exact --json")["win"]) == Fraction(2279684105, 2902376448)
     assert run("odds 20 5 3 1 --rules draws --json")["taken"] == list(rs.campaign(20, [5, 3, 1], rules="draws").taken)
@@ -70,6 +73,7 @@ def test_roll(run):
 
 def test_table(run, monkeypatch):
     pd.testing.assert_frame_equal(pd.read_csv(StringIO(run("table 4 3"))), rs.grid(4, 3), rtol=1e-11)
+    pd.testing.assert_frame_equal(pd.DataFrame(run("table 101 100 --json")["table"]), rs.grid(101, 100))
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert run("table 2 2").splitlines()[-1].split() == ["2", "75", "36"]
     assert run("table 2 2 --csv").startswith("attackers,defenders,win")
@@ -95,6 +99,9 @@ def test_the_examples_in_the_help(run, line):
         ("odds 5 5 --rules clasic", "did you mean classic"),
         ("odds 5 5 5 --exact", "campaign"),
         ("odds 5 5 --bogus", "--bogus"),
+        ("needed 7 90%", "--chance"),
+        ("odds 5 5 --rules airfield", "attacker-airfield or defender-airfield"),
+        ("odds 1002 5 --exact --on-board", "1001 (without the army"),
         ("needed 5 --chance 1", "1% or 100%"),
         ("needed 5 --chance 100%", "certainty"),
         ("needed 5 5 --defend", "one number"),

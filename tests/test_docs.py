@@ -74,7 +74,7 @@ def test_lists_are_complete():
         "report": map(as_variable, HELP),
         "data": [path.stem for path in ROOT.glob("data/*")],
     }.items():
-        assert not [name for name in names if name not in PAGES[ROOT / f"docs/{page}.md"]]
+        assert not [name for name in names if not re.search(rf"\b{name}\b", PAGES[ROOT / f"docs/{page}.md"])]
 
 
 def test_links_lead_somewhere():
@@ -85,5 +85,5 @@ def test_links_lead_somewhere():
 def test_versions_agree():
     assert f"\nversion: {rs.__version__}\n" in (ROOT / "CITATION.cff").read_text()
     pinned = {line.split()[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
-    conda = re.findall(r"- (?!python=)(\w+)(?:-base)?=(\S+)", (ROOT / "environment.yml").read_text())
+    conda = re.findall(r"- (?!python=)(\w+)(?:-base)?==?(\S+)", (ROOT / "environment.yml").read_text())
     assert conda and {f"{name}=={version}" for name, version in conda} <= pinned

@@ -55,25 +55,26 @@ def test_a_record_cannot_reach_outside_the_outputs(tmp_path):
     assert (tmp_path / "notes").exists()
 
 
-@pytest.mark.parametrize("failing", range(7))
-def test_a_failed_move_is_undone(tmp_path, monkeypatch, failing):
+@pytest.mark.parametrize("failing", range(1, 7))
+@pytest.mark.parametrize("for_good", [False, True])
+def test_a_failed_move_is_undone_now_or_by_the_next_build(tmp_path, monkeypatch, failing, for_good):
     build(tmp_path, a="1", b="1")
     record, move, calls = (tmp_path / folder.RECORD).read_text(), shutil.move, []
 
     def unreliable(source, destination):
         calls.append(source)
-        if len(calls) == failing:
+        if len(calls) == failing or (for_good and len(calls) > failing):
             raise PermissionError
         move(source, destination)
 
     monkeypatch.setattr(shutil, "move", unreliable)
-    if failing:
-        with pytest.raises(PermissionError):
-            build(tmp_path, a="2", c="2")
-        assert (figures(tmp_path), (tmp_path / folder.RECORD).read_text()) == ({"a": "1", "b": "1"}, record)
-    else:
+    with pytest.raises(folder.HalfPublished if for_good and failing > 1 else PermissionError):
         build(tmp_path, a="2", c="2")
-        assert len(calls) == 6
+    monkeypatch.undo()
+    if for_good:
+        with folder.workspace(tmp_path):
+            pass
+    assert (figures(tmp_path), (tmp_path / folder.RECORD).read_text()) == ({"a": "1", "b": "1"}, record)
 
 
 def test_a_failed_first_build_leaves_no_folder(tmp_path):

@@ -17,6 +17,8 @@ BEYOND = {
     "rs.simulate(1_000, 1_000, samples=10**8)": "exact method",
     "rs.simulate(1, 0, samples=10**12)": "exact method",
     "rs.simulate_grid(3_000, 3_000)": "exact method",
+    "rs.simulate(1, 100_000, samples=10**6, rules='attacker.bonus=6')": "exact method",
+    "rs.simulate(100_000, 1, samples=10**6, rules='defender.bonus=5')": "exact method",
     "rs.play(100_001, 1)": "100,000",
     "rs.round_odds(31, 2)": "30",
     "rs.round_odds(7, 2, rules='bunker')": "6",

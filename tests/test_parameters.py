@@ -29,7 +29,7 @@ def test_quantiles(typed, quantiles):
     assert read({"quantiles": typed}).quantiles == quantiles
 
 
-@pytest.mark.parametrize("typed", ["0,5", "2,5%", "0.5,50", "1", "", "100%", "0%"])
+@pytest.mark.parametrize("typed", ["0,5", "2,5", "2,5%", "0.5,50", "1", "", "100%", "0%"])
 def test_ambiguous_or_impossible_quantiles(typed):
     with pytest.raises(ValueError, match="quantiles"):
         read({"quantiles": typed})

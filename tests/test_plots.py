@@ -30,6 +30,8 @@ def test_margins_are_centered_on_zero(ax):
 def test_the_line_of_even_odds():
     line = frontier(rs.grid(100, 100), "win", 0.5)
     assert 10 < line[10] < 11
+    noisy = frontier(rs.simulate_grid(200, 200, samples=1, seed=1), "win", 0.5)
+    assert slope(noisy) == pytest.approx(8391 / 7161, abs=0.05)
     assert slope(line) == pytest.approx(8391 / 7161, abs=0.005)
 
 
@@ -60,6 +62,10 @@ def test_bars_and_dots_hold_the_whole_distribution(ax, armies):
 
 
 def test_mistakes_are_named(ax):
+    with pytest.raises(ValueError, match="limit must be above 0"):
+        rs.plots.heatmap(rs.grid(2, 2), "mean", limit=-3, ax=ax)
+    with pytest.raises(ValueError, match="no quantiles"):
+        rs.plots.ribbon(rs.grid(2, 2, quantiles=[]), defenders=1, ax=ax)
     with pytest.raises(ValueError, match="no column 'q05'"):
         rs.plots.heatmap(rs.grid(2, 2), "q05", ax=ax)
     with pytest.raises(ValueError, match="defenders must be from 1 to 2"):

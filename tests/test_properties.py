@@ -108,7 +108,8 @@ def test_fuzzed_rules(text):
 @given(texts)
 def test_fuzzed_numbers(text):
     assert isinstance(value_or_clear_error(lambda: _parsing.whole_number("size", text), "size"), int | None)
-    assert 0 < (value_or_clear_error(lambda: _parsing.chance("odds", text), "odds") or 0.5) < 1
+    chance = value_or_clear_error(lambda: _parsing.chance("odds", text), "odds")
+    assert chance is None or 0 < chance < 1
     assert all(isinstance(n, int) for n in value_or_clear_error(lambda: read_armies([text]), "armies") or [])
 
 

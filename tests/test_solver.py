@@ -84,10 +84,20 @@ def test_leaping_changes_nothing(monkeypatch, stop):
 @pytest.mark.parametrize("armies", [(100_000, 100_000), (100_000, 1), (1, 100_000), (3, 100_000), (85_000, 100_000)])
 def test_probabilities_at_the_limit(armies):
     outcome = rs.battle(*armies)
+    unscaled = forward.endings({armies[0]: 1}, armies[1], rs.Rules())
+    assert math.fsum(unscaled.values()) == pytest.approx(1, abs=1e-10)
     assert outcome.pmf.between(0, 1).all()
     assert math.fsum(outcome.pmf) == pytest.approx(1, abs=1e-13)
     assert outcome.win + outcome.loss == pytest.approx(1, abs=1e-13)
     assert max(outcome.win, outcome.loss, outcome.survival, outcome.cdf(1e6)) <= 1
+
+
+@pytest.mark.parametrize("name", ["classic", "draws", "capital+ties=draw"])
+def test_the_live_band_is_narrow(monkeypatch, name):
+    widths, convolve = [], np.convolve
+    monkeypatch.setattr(np, "convolve", lambda band, kernel: widths.append(len(band)) or convolve(band, kernel))
+    rs.battle(14_400, 14_400, rules=name)
+    assert max(widths) < 80 * math.sqrt(14_400)
 
 
 def test_the_spread_of_a_lopsided_battle_does_not_cancel():

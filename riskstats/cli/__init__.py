@@ -8,15 +8,17 @@ from contextlib import suppress
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code."""
+    if sys.stdout is None:  # closed by the caller, like a pipe with no reader
+        return 141
     try:
-        from .arguments import parser
+        from .arguments import read_command
 
-        options = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["--help"])
+        options = read_command(list(sys.argv[1:] if arguments is None else arguments))
         from . import commands
 
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="backslashreplace")
-        getattr(commands, options.command)(options)
+        commands.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130

@@ -96,18 +96,32 @@ def parser() -> Parser:
     return top
 
 
+def read_command(words: list[str]) -> argparse.Namespace:
+    """The options of a command line. Armies may stand between options, and armies alone ask for `odds`."""
+    if not words or words[0] == "help":
+        words = [*words[1:2], "--help"]
+    elif words[0][:1].isdigit():
+        words = ["odds", *words]
+    top = parser()
+    options, rest = top.parse_known_args(words)
+    if rest and (not hasattr(options, "armies") or any(word.startswith("--") for word in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.armies += rest
+    return options
+
+
 def read_armies(words: list[str]) -> list[int]:
     """Numbers of armies from words such as "10v10", "10 vs. 10" or "1,000"."""
     numbers = []
-    for word in words:
-        for piece in re.split(r"(?i)(?<![a-z])(?:versus|vs\.?|v\.?|x)(?![a-z])", word):
-            piece = piece.strip().rstrip(",")
-            if re.fullmatch(r"0[0-9]{2}", piece):
-                raise ValueError(f"armies {quote(piece)} is ambiguous: write thousands with no space, as 1000")
-            if re.fullmatch(r"[0-9]+(,[0-9]{1,2})+", piece):
-                raise ValueError(
-                    f"armies {quote(piece)} is ambiguous: a comma marks thousands; put spaces between numbers"
-                )
-            if piece:
-                numbers.append(whole_number("armies", piece))
+    for piece in re.split(r"(?i)\s|(?<![a-z])(?:against|versus|vs\.?|v\.?|x)(?![a-z])", " ".join(words)):
+        piece = piece.rstrip(",")
+        if re.fullmatch(r"0[0-9]{2}", piece):
+            raise ValueError(f"armies {quote(piece)} is ambiguous: write thousands with no space, as 1000")
+        if re.fullmatch(r"[0-9]+(,[0-9]{1,2})+", piece):
+            raise ValueError(f"armies {quote(piece)} is ambiguous: a comma marks thousands; put spaces between numbers")
+        if piece.endswith("%"):
+            raise ValueError(f"armies cannot be {quote(piece)}; give `needed` a chance with --chance")
+        if piece:
+            numbers.append(whole_number("armies", piece))
     return numbers

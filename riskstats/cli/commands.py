@@ -1,6 +1,7 @@
 """What each command computes and prints."""
 
 import json
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ import riskstats as rs
 from .. import _checks
 from .._parsing import chance, whole_number
 from .._tables import write_csv
-from .._words import count, level, percent
+from .._words import count, level
 from ..outcome import shown
 from ..rules import NAMED
 from ..rules.model import MAX_DICE, dice_rolled
@@ -29,6 +30,7 @@ class Question:
         self.options = options
         self.rules = rs.Rules.parse("classic" if options.rules is None else options.rules)
         self.behind = int(options.on_board)
+        self.common = {"rules": str(self.rules), "on_board": options.on_board}
         self.counting = f"Attackers {'include' if self.behind else 'exclude'} the army that stays behind."
 
     def armies(self, fewest: int, most: int | None, wanted: str) -> list[int]:
@@ -54,10 +56,20 @@ class Question:
 
     def answer(self, result: dict[str, Any], lines: Iterable[str]) -> None:
         if self.options.json:
-            print(json.dumps({"rules": str(self.rules), "on_board": bool(self.behind), **result}, default=str))
+            print(json.dumps(self.common | result, default=str))
         else:
             for line in lines:
                 print(line)
+
+
+def run(options: Namespace) -> None:
+    """Run the function below that has the command's name."""
+    try:
+        globals()[options.command](options)
+    except ValueError as error:
+        if getattr(options, "on_board", False) and re.match(r"(max_)?attackers (?!.*--on-board)", str(error)):
+            raise ValueError(f"{error} (without the army that stays behind)") from None
+        raise
 
 
 def odds(options: Namespace) -> None:
@@ -109,14 +121,15 @@ def needed(options: Namespace) -> None:
     else:
         path = ask.armies(1, None, "the defenders, as in `needed 7`")
         attackers = rs.attackers_needed(path, chance=wanted, rules=ask.rules)
-        win = (
-            rs.campaign(attackers, path, rules=ask.rules).win
-            if len(path) > 1
-            else rs.battle(attackers, path[0], rules=ask.rules).win
-        )
+        if len(path) > 1:
+            attack = rs.campaign(attackers, path, rules=ask.rules)
+            win, reached = attack.win, attack._shown(against=wanted)
+        else:
+            outcome = rs.battle(attackers, path[0], rules=ask.rules)
+            win, reached = outcome.win, shown(outcome, "win", wanted)
         result = {"attackers_needed": attackers + ask.behind, "win": win}
         goal = f"beat {text.defenders(path)}"
-        answer, reached = count(attackers + ask.behind, "attacker"), percent(win, against=wanted)
+        answer = count(attackers + ask.behind, "attacker")
     sides = {"attackers": attackers + ask.behind, "defenders": path if len(path) > 1 else path[0]}
     lines = [f"It takes {answer} to {goal} at least {level(wanted)} of the time."]
     lines += [f"The chance is then {reached}, under {ask.rules} rules.", ask.counting]
@@ -169,7 +182,10 @@ def table(options: Namespace) -> None:
     grid = rs.grid(ask.fighting(sizes[0], fewest=1), sizes[-1], rules=ask.rules)
     grid["attackers"] += ask.behind
     if options.json:
-        ask.answer({"table": grid.to_dict("records")}, [])
+        print(json.dumps(ask.common)[:-1], end=', "table": [')  # in blocks, or a large grid would fill the memory
+        for start in range(0, len(grid), 10_000):
+            print(", " * (start > 0) + json.dumps(grid.iloc[start : start + 10_000].to_dict("records"))[1:-1], end="")
+        print("]}")
     elif options.csv or not sys.stdout.isatty():
         write_csv(grid.assign(on_board="true") if ask.behind else grid, sys.stdout)
         sys.stdout.flush()

@@ -39,15 +39,19 @@ def defenders(path: Iterable[int]) -> str:
 
 def outcome(result: Outcome, behind: int) -> Iterator[str]:
     events = {"win": "Attacker wins", "loss": "Defender holds"}
-    events |= {"retreat": "Attacker retreats"} if result.retreat_at else {}
+    events |= {"loss": "Attacker is wiped out", "retreat": "Attacker retreats"} if result.retreat_at else {}
     rows = [
         (label, shown(result, event) + (f" = {getattr(result, event)}" if result._exact else ""))
         for event, label in events.items()
     ]
-    rows += [
-        ("Attackers left", f"{float(result.expected_attackers) + behind:,.2f} on average"),
-        ("Defenders left", f"{float(result.expected_defenders):,.2f} on average"),
-    ]
+    for side, kept, chance, extra in (
+        ("Attackers", result.expected_attackers, result.win, behind),
+        ("Defenders", result.expected_defenders, result.loss, 0),
+    ):
+        text = f"{float(kept) + extra:,.2f} on average"
+        if chance > 1e-250 and not result.retreat_at:
+            text += f", or {float(kept / chance) + extra:,.2f} if they win"
+        rows.append((f"{side} left", text))
     yield from _columns(rows, "<<")
     yield ""
     yield "Margin: attackers left that can fight, minus defenders left"

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
-from .._checks import quote
+from .._checks import quote, real
 from .._words import level
 from . import style
 
@@ -43,7 +43,8 @@ def frontier(grid: pd.DataFrame, column: str, value: float) -> "pd.Series[float]
     """
     cells, first_a, first_d = _cells(grid, column)
     above = (cells >= value - 1e-12).sum(axis=0)
-    a = np.flatnonzero((above > 0) & (above < len(cells)))
+    inside = ~np.maximum.accumulate(cells[-1] >= value - 1e-12)  # once it touches the top, the count is cut short
+    a = np.flatnonzero((above > 0) & inside)
     last, then = cells[above[a] - 1, a], cells[above[a], a]
     share = np.divide(last - value, last - then, out=np.full(len(a), 0.5), where=last > then)
     return pd.Series(first_d + above[a] - 1 + share.clip(0, 1), index=first_a + a)
@@ -84,6 +85,8 @@ def heatmap(grid: pd.DataFrame, column: str = "win", *, limit: float | None = No
     `limit` is where the colors end for a column in armies; give panels the same one to compare them.
     """
     require(grid, "attackers", "defenders", column)
+    if limit is not None and real("limit", limit) <= 0:
+        raise ValueError(f"limit must be above 0, not {quote(limit)}")
     ax, q = style.current(ax), quantile_of(column)
     armies = limit or max(float(grid[column].abs().max()), 1)
     label, colors, low, high, middle, line = {

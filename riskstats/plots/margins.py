@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .._checks import quote
+from .._checks import quote, whole
 from .._words import level
 from ..outcome import Outcome
 from . import style
@@ -68,12 +68,14 @@ def ribbon(
     The median is a line, and the grid's other quantiles are paired into bands from the outside in.
     """
     require(grid, "attackers", "defenders")
+    if not any(quantile_of(str(name)) for name in grid):
+        raise ValueError("grid has no quantiles to draw; make it with, for example, quantiles=[0.05, 0.5, 0.95]")
     if (attackers is None) == (defenders is None):
         raise ValueError("ribbon takes either attackers= or defenders=, the side to hold fixed")
     fixed, free = ("defenders", "attackers") if attackers is None else ("attackers", "defenders")
-    armies = defenders if attackers is None else attackers
+    armies = whole(fixed, defenders if attackers is None else attackers, 1, None)
     rows = grid[grid[fixed] == armies].sort_values(free)
-    if armies is None or rows.empty:
+    if rows.empty:
         raise ValueError(f"{fixed} must be from {grid[fixed].min()} to {grid[fixed].max()} here, not {quote(armies)}")
     ax, x = style.current(ax), rows[free].to_numpy(float)
     if len(rows) == 1:  # a band needs a width

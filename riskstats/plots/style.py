@@ -3,7 +3,7 @@
 from typing import Any
 
 import seaborn as sns
-from cycler import cycler
+from matplotlib import rcsetup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
@@ -31,7 +31,7 @@ def theme() -> dict[Any, Any]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": "#555555",
-        "axes.prop_cycle": cycler(color=[INK, PURPLE, GREEN, GOLD, GRAY]),
+        "axes.prop_cycle": rcsetup.cycler(color=[INK, PURPLE, GREEN, GOLD, GRAY]),
         "grid.color": "#e6e6e6",
         "legend.frameon": False,
         "legend.fontsize": 9.5,

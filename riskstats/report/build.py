@@ -32,7 +32,7 @@ def build(parameters: Parameters) -> None:
     except KeyboardInterrupt:
         print(f"Interrupted. {UNCHANGED}", file=sys.stderr)
         raise
-    except BrokenPipeError:
+    except (BrokenPipeError, folder.HalfPublished):
         raise
     except OSError as error:
         cause = f"cannot write to {out}: {error.strerror}" if error.strerror else error

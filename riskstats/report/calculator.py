@@ -1,6 +1,7 @@
 """What the page's calculator knows about the rules. All of it comes from the package, so rules are defined once."""
 
-from itertools import combinations
+from collections import defaultdict
+from itertools import chain, combinations
 from typing import Any
 
 from ..dice import can_win, decisive_odds, hands
@@ -16,9 +17,11 @@ FACTIONS = ["attack-die", "defense-die", "attacker-airfield", "defender-airfield
 
 def data(parameters: Parameters) -> dict[str, Any]:
     """The named rule sets, the report's own, and every mix of the Factions options."""
-    listed = list(dict.fromkeys([*NAMED, *map(str, parameters.rule_sets)]))
+    listed = defaultdict(list)  # the menu, by origin
+    for name in dict.fromkeys([*NAMED, *map(str, parameters.rule_sets)]):
+        listed[NAMED[name].origin if name in NAMED else "this report"].append(name)
     mixes = ["+".join(options) for n in (2, 3, 4) for options in combinations(FACTIONS, n)]
-    rule_sets = {name: as_rules(name) for name in (*listed, *mixes)}
+    rule_sets = {name: as_rules(name) for name in chain(*listed.values(), mixes)}
     sides = list(dict.fromkeys(side for rules in rule_sets.values() for side in (rules.attacker, rules.defender)))
     return {
         "maxArmies": MAX_ARMIES,

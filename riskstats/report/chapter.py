@@ -54,7 +54,8 @@ class Chapter:
         """A panel's title: its rules and its method."""
         p = self.parameters
         method = method or ("exact" if p.method == "exact" else f"simulated {p.samples:,}×")
-        return textwrap.fill(f"{rules} rules, {method}".replace("+", "+ "), 36).replace("+ ", "+")
+        note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(str(rules), "")
+        return textwrap.fill(f"{rules} rules{note}, {method}".replace("+", "+ "), 38).replace("+ ", "+")
 
     def chance(self, win: float) -> str:
         """A chance from `grid`, with its interval if it was simulated."""

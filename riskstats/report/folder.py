@@ -6,6 +6,7 @@ it; anything else in the way is the user's, and is kept under another name.
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,24 +17,32 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 RECORD = "data/run.json"
+WORK = ".riskstats-build"
+JOURNAL = f"{WORK}/moves.json"
 FORMAT = 1
 SUBFOLDERS = ("figures", "data")
+
+
+class HalfPublished(OSError):
+    """Moving the outputs into place failed, and so did moving them back."""
 
 
 @contextmanager
 def workspace(out: Path) -> Iterator[Path]:
     """An empty folder for the new outputs, held against other builds."""
-    work = out / ".riskstats-build"
+    work = out / WORK
     created = [folder for folder in (out, *out.parents) if not folder.exists()]
     work.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(work / "lock", timeout=0):
+            _undo(out)  # a build that was killed may have left its moves half made, and its folders behind
             try:
-                for name in ("new", "old"):  # a build that was killed leaves them behind
+                for name in ("new", "old"):
                     shutil.rmtree(work / name, ignore_errors=True)
                     (work / name).mkdir()
                 yield work / "new"
             finally:
+                _undo(out)
                 shutil.rmtree(work, ignore_errors=True)
                 with suppress(OSError):
                     for folder in created:
@@ -43,7 +52,7 @@ def workspace(out: Path) -> Iterator[Path]:
 
 
 def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
-    """Move the new outputs into place: all of them, or after an error none. Returns the user's files set aside."""
+    """Move the new outputs into place; `workspace` undoes it if this fails. Returns the user's files set aside."""
     files = {path.relative_to(new).as_posix(): _checksum(path) for path in new.rglob("*") if path.is_file()}
     text = json.dumps({"format": FORMAT, **record, "files": dict(sorted(files.items()))}, indent=2)
     (new / RECORD).write_text(text + "\n", encoding="utf-8", newline="\n")
@@ -62,16 +71,28 @@ def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
             moves.append((new / name, target))
     for name in SUBFOLDERS:
         (out / name).mkdir(exist_ok=True)
-    moved = []
-    try:
-        for source, destination in moves:
-            shutil.move(source, destination)  # a rename, unless figures/ or data/ links to another disk
-            moved.append((source, destination))
-    except OSError:
-        for source, destination in reversed(moved):
-            shutil.move(destination, source)
-        raise
+    draft = new / "moves.json"
+    draft.write_text(json.dumps([[str(path.relative_to(out)) for path in move] for move in moves]), encoding="utf-8")
+    draft.replace(out / JOURNAL)
+    for source, destination in moves:
+        shutil.move(source, destination)  # a rename, unless figures/ or data/ links to another disk
+    (out / JOURNAL).unlink()
     return kept
+
+
+def _undo(out: Path) -> None:
+    """Take back the moves of a publication that did not finish."""
+    if not (out / JOURNAL).exists():
+        return
+    try:
+        for source, destination in reversed(json.loads((out / JOURNAL).read_text(encoding="utf-8"))):
+            if os.path.lexists(out / destination) and not os.path.lexists(out / source):
+                shutil.move(out / destination, out / source)
+    except OSError as error:
+        raise HalfPublished(
+            f"{error}; some earlier outputs are in {out / WORK}, and the next build restores them"
+        ) from None
+    (out / JOURNAL).unlink()
 
 
 def _made_earlier(out: Path) -> dict[str, str]:

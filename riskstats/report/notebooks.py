@@ -125,9 +125,6 @@ def _run(name: str, parameters: Mapping[str, Any], manager: type[AsyncKernelMana
         raise ChildProcessError(f"{name}.ipynb failed in cell [{error.exec_count}]: {cause}") from None
     except Exception as error:  # such as a kernel that ran out of memory, or a notebook that is not JSON
         raise ChildProcessError(f"{name}.ipynb could not be run: {' '.join(str(error).split())[:300]}") from None
-    notebook.metadata = {key: notebook.metadata[key] for key in ("kernelspec",)} | {"language_info": {"name": "python"}}
-    for cell in notebook.cells:  # papermill's timings would make every run differ
-        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
     return notebook
 
 
@@ -146,11 +143,18 @@ def handling_signals(handler: Any) -> Iterator[None]:
 
 def refresh() -> None:
     """Store each notebook's outputs at its own parameters. No cell is injected, and a failure changes nothing."""
+    before = {name: (FOLDER / f"{name}.ipynb").read_bytes() for name in CHAPTERS}
     with handling_signals(signal.default_int_handler):
-        notebooks = run_all({})
-    for name, notebook in notebooks.items():
+        executed = run_all({})
+    for name in CHAPTERS:
+        if (FOLDER / f"{name}.ipynb").read_bytes() != before[name]:
+            raise OSError(f"{name}.ipynb was saved while it ran, so nothing was stored; run this again")
+    for name in CHAPTERS:
+        notebook = nbformat.reads(before[name].decode(), 4)  # only the outputs are taken: papermill adds timings
+        for cell, ran in zip(notebook.cells, executed[name].cells, strict=True):
+            cell.update({key: ran[key] for key in ("outputs", "execution_count") if key in ran})
         draft = FOLDER / f".riskstats-{name}"
-        draft.write_text(nbformat.writes(nbformat.from_dict(notebook)) + "\n", encoding="utf-8", newline="\n")
+        draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
         draft.replace(FOLDER / f"{name}.ipynb")
 
 

@@ -47,7 +47,11 @@ class Typesetter(mistune.HTMLRenderer):
         return f'<h{level + 1} id="{anchor}">{text}</h{level + 1}>\n'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        return super().link(text, f"#{anchor_of(url)}" if url.endswith(".ipynb") else url, title)
+        """A link to a notebook, or to a heading in one, leads to that place in the page."""
+        notebook, _, heading = url.partition("#")
+        if notebook.endswith(".ipynb"):
+            url = f"#{anchor_of(notebook)}" + (f"-{heading.lower()}" if heading else "")
+        return super().link(text, url, title)
 
     def inline_math(self, tex: str) -> str:
         return self._formula(tex, inline=True)

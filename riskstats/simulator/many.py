@@ -99,13 +99,13 @@ def simulate_grid(
 
 def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
-    samples = _checks.whole("samples", samples, 1, 10**30)
+    samples = _checks.whole("samples", samples, 1, None)
     a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
-    rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders) * samples
-    if rounds > MAX_ROUNDS:
+    rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders)
+    if samples > (most := int(MAX_ROUNDS / rounds)):
         raise ValueError(
-            f"{samples:,} samples would take about {rounds:.1e} rounds and the limit is {MAX_ROUNDS:.0e}; "
-            "take fewer samples, or use the exact method (battle or grid)"
+            f"samples must be at most {most:,} here, not {_checks.quote(samples)}: the limit is about "
+            f"{MAX_ROUNDS:.0e} rounds. The exact method (battle or grid) needs none"
         )
     return samples
 

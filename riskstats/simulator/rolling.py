@@ -89,10 +89,14 @@ class Dice:
             self._pace[i, j] = float(p @ (costs >> 4) @ q), float(p @ (costs & 15) @ q)
 
     def expected_rounds(self, attackers: Any, defenders: Any) -> Any:
-        """Roughly how many rounds battles of these sizes take."""
-        lost, killed = self._pace[max(self._pace)]
-        slowest = min(sum(pace) for pace in self._pace.values())
-        return np.minimum(attackers / max(lost, 1e-30), defenders / max(killed, 1e-30)) + 1 / slowest
+        """Roughly how many rounds battles of these sizes take: the longest stay in any matchup that they reach."""
+        stays = []
+        for (i, j), (lost, killed) in self._pace.items():
+            a = attackers if i == self.rules.attacker.dice else i
+            d = defenders if (i, j + 1) not in self._pace else j
+            stay = np.minimum(a / max(lost, 1e-30), d / max(killed, 1e-30))
+            stays.append(np.where((attackers >= i) & (defenders >= j), stay, 0))
+        return 1 + np.max(stays, axis=0)
 
     def roll(self, attack: Armies, defense: Armies, bits: np.random.BitGenerator) -> NDArray[np.uint8]:
         """The losses of one round with these numbers of dice, which it overwrites."""

@@ -114,7 +114,8 @@ def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, 
             weight = weights.item(i)
             outside[total][low + i] = Fraction(weight, base ** ((top - total) // step)) if exact else weight
         band = Band(low + first, weights[first:last])
-        if total // step % 16 == 0:  # a look at every weight costs as much as a round, so it is done seldom
+        # A look at every weight costs as much as a round, so it is done seldom, but then to every live diagonal.
+        if total // step % 16 < max(kernels) // step:
             band = band.trimmed()
         for cost, kernel in kernels.items() if len(band.weights) else ():
             moved = band.convolved(kernel)

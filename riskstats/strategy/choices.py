@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .. import _checks
 from .._tables import grid_frame
 from .._words import html_summary, percent
-from ..dice import Losses, count_against_hands, hands
+from ..dice import Losses, can_win, count_against_hands, hands
 from ..rules import Rules, as_rules
 from ..rules.model import MAX_DICE, dice_rolled
 from ..solver.backward import Floats, Ints, Sweep
@@ -65,15 +65,19 @@ class BestPlay:
             defender_dice=replies[state, hand_index].astype(np.int64),
         )
 
+    def _shown(self) -> str:
+        hopeless = self.win == 0 and not can_win(self.rules)
+        return percent(self.win, against=0.5, certain=hopeless or 1 in self._wins.shape)
+
     def _title(self) -> str:
         seen = ", the defender sees the roll" if self.sees_roll else ""
         return f"{len(self._wins) - 1:,} v {self._wins.shape[1] - 1:,}, {self.rules} rules{seen}"
 
     def __repr__(self) -> str:
-        return f"<BestPlay {self._title()}: win {percent(self.win, against=0.5)}>"
+        return f"<BestPlay {self._title()}: win {self._shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {"win": percent(self.win, against=0.5), "attack dice now": str(self._attack[-1, -1])}
+        rows = {"win": self._shown(), "attack dice now": str(self._attack[-1, -1])}
         if not self.sees_roll:
             rows["defense dice now"] = str(self._defense[-1, -1, 0])
         return html_summary(self._title(), rows)

@@ -68,11 +68,11 @@ class Campaign:
         columns = ["territories_taken", "attackers_left", "defenders_left", "probability"]
         return pd.DataFrame(self._endings, columns=columns)
 
-    def _shown(self, territory: int = -1) -> str:
+    def _shown(self, territory: int = -1, against: float = 0.5) -> str:
         territory %= len(self.taken)
         chance = self.taken[territory]
         certain = is_complete(p for *_, p in self._endings) and (chance == 0 or self._endings[0][0] > territory)
-        return percent(chance, against=0.5, certain=certain)
+        return percent(chance, against=against, certain=certain)
 
     def _title(self) -> str:
         path = ", ".join(map(str, self.defenders[:8])) + (", ..." if len(self.defenders) > 8 else "")

@@ -26,6 +26,8 @@
     return `${(100 * p).toFixed(digits)}%`;
   }
 
+  const winChance = (endings) => (battle.rules.canWin ? percent(sum(endings, (m) => m > 0), data.chances) : "0%");
+
   function armies(side, fewest, most) {
     const text = field(side).value.trim().replace(/^(\d)[,\s](\d{3})$/, "$1$2");
     const valid = /^\d+$/.test(text) && +text >= fewest && +text <= most;
@@ -36,7 +38,7 @@
 
   function chooseRules(chosen) {
     name = chosen;
-    const listed = data.listed.includes(name);
+    const listed = Object.values(data.listed).flat().includes(name);
     const parts = name.split("+");
     const factions = parts.every((each) => data.factions.includes(each));
     for (const option of data.factions) field(option).checked = factions && parts.includes(option);
@@ -50,15 +52,18 @@
     part("error").textContent = "";
     const typed = armies("attackers", 1 + behind, data.maxArmies + behind);
     const defenders = armies("defenders", 1, data.maxArmies);
-    part("results").hidden = typed === null || defenders === null;
+    part("answer").hidden = part("results").hidden = typed === null || defenders === null;
     if (part("results").hidden) return;
     battle = { attackers: typed - behind, defenders, behind, rules: data.rules[name] };
     const endings = Battle.endings(battle.rules, battle.attackers, defenders);
-    part("win").textContent = battle.rules.canWin ? percent(sum(endings, (m) => m > 0), data.chances) : "0%";
+    part("win").textContent = winChance(endings);
+    const kept = (sign, extra) => {
+      const [left, wins] = [sum(endings, (m) => Math.max(sign * m, 0)), sum(endings, (m) => sign * m > 0)];
+      return number(left + extra, 2) + (wins > 1e-250 ? ` (${number(left / wins + extra, 1)} if they win)` : "");
+    };
     part("summary").textContent =
       `${count(typed, "attacker")}, ${behind ? "including" : "not counting"} the army that stays behind, ` +
-      `against ${count(defenders, "defender")}. On average ${number(sum(endings, (m) => Math.max(m, 0)) + behind, 2)} ` +
-      `attackers and ${number(sum(endings, (m) => Math.max(-m, 0)), 2)} defenders are left. The bars show how many.`;
+      `against ${count(defenders, "defender")}. Attackers left on average: ${kept(1, behind)}. Defenders: ${kept(-1, 0)}.`;
     showOutcomes(endings, behind);
     Battle.needed(battle.rules, defenders, data.chances, data.maxNeeded).forEach((needed, index) => {
       part("needed").cells[index + 1].textContent = needed === null ? "out of reach" : number(needed + behind);
@@ -113,16 +118,17 @@
     if (!last) return;
     const [lost, killed] = [battle.attackers - fight.attackers, battle.defenders - fight.defenders];
     const verdict = !fight.defenders ? " The attacker wins." : !fight.attackers ? " The defender holds." : "";
+    const outlook = verdict || ` Chance to win from here: ${winChance(Battle.endings(battle.rules, fight.attackers, fight.defenders))}`;
     const hands = last.hands.map(({ dice, scores }, index) =>
       element("p", index ? "defender" : "attacker", element("span", "side", index ? "Defense" : "Attack"), " ",
         ...dice.flatMap((die) => [element("span", "die", String(die)), " "]),
         dice.join() === scores.join() ? "" : `counts as ${scores.join(", ")}; `, `loses ${last.losses[index]}`));
     part("roll").replaceChildren(
-      element("p", "", element("b", "", `Round ${number(fight.rounds)}.${verdict}`)),
+      element("p", "", element("b", "", `Round ${number(fight.rounds)}.${outlook}`)),
       ...hands,
       element("p", "", `Attackers: ${number(lost)} lost, ${number(fight.attackers + battle.behind)} left. ` +
         `Defenders: ${number(killed)} lost, ${number(fight.defenders)} left. ` +
-        `Attacker's kill/death ratio: ${lost ? number(killed / lost, 2) : "no deaths"}.`));
+        `Attacker's kill/death ratio: ${lost ? number(killed / lost, 2) : `${killed} to 0`}.`));
     // A disabled button would drop the keyboard's focus.
     if (verdict) for (const button of ["round", "finish"]) part(button).setAttribute("aria-disabled", true);
   }
@@ -139,6 +145,14 @@
   form.addEventListener("input", ({ target }) => {
     if (target.name === "rules") chooseRules(target.value);
     if (data.factions.includes(target.name)) chooseRules(data.factions.filter((o) => field(o).checked).join("+") || "classic");
+    update();
+    remember();
+  });
+  form.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!step || event.target.inputMode !== "numeric" || !/^\d+$/.test(event.target.value)) return;
+    event.preventDefault();
+    event.target.value = Math.max(1, +event.target.value + step);
     update();
     remember();
   });
