@@ -1,18 +1,17 @@
 """What the page's calculator knows about the rules. All of it comes from the package, so rules are defined once."""
 
 from collections import defaultdict
-from itertools import chain, combinations
+from itertools import chain
 from typing import Any
 
 from ..dice import can_win, decisive_odds, hands
 from ..rules import NAMED, Rules, Side, as_rules
 from ..rules.model import TIE_LOSSES, dice_rolled, scores
-from ..rules.text import describe
+from ..rules.text import FACTIONS, FACTIONS_MIXES, describe
 from ..strategy.needed import MAX_NEEDED
 from .parameters import Parameters
 
 MAX_ARMIES = 1_000
-FACTIONS = ["attack-die", "defense-die", "attacker-airfield", "defender-airfield"]
 
 
 def data(parameters: Parameters) -> dict[str, Any]:
@@ -20,8 +19,7 @@ def data(parameters: Parameters) -> dict[str, Any]:
     listed = defaultdict(list)  # the menu, by origin
     for name in dict.fromkeys([*NAMED, *map(str, parameters.rule_sets)]):
         listed[NAMED[name].origin if name in NAMED else "this report"].append(name)
-    mixes = ["+".join(options) for n in (2, 3, 4) for options in combinations(FACTIONS, n)]
-    rule_sets = {name: as_rules(name) for name in chain(*listed.values(), mixes)}
+    rule_sets = {name: as_rules(name) for name in chain(*listed.values(), FACTIONS_MIXES)}
     sides = list(dict.fromkeys(side for rules in rule_sets.values() for side in (rules.attacker, rules.defender)))
     return {
         "maxArmies": MAX_ARMIES,

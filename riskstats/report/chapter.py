@@ -55,7 +55,8 @@ class Chapter:
         p = self.parameters
         method = method or ("exact" if p.method == "exact" else f"simulated {p.samples:,}×")
         note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(str(rules), "")
-        return textwrap.fill(f"{rules} rules{note}, {method}".replace("+", "+ "), 38).replace("+ ", "+")
+        name = textwrap.fill(f"{rules} rules{note},".replace("+", "+ "), 38).replace("+ ", "+")
+        return f"{name} {method}" if method == "exact" else f"{name}\n{method}"
 
     def chance(self, win: float) -> str:
         """A chance from `grid`, with its interval if it was simulated."""

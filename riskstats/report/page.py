@@ -43,6 +43,7 @@ def render(notebooks: Mapping[str, Any], parameters: Parameters, versions: Mappi
         .get_template("page.html")
         .render(
             chapters=chapters,
+            has_calculator=numbers["calculator"] > 0,
             headings=typesetter.headings,
             glyphs=typesetter.glyphs(),
             settings={as_variable(name): value for name, value in settings.items()},

@@ -1,6 +1,7 @@
 """The named rule sets, and the text form that Python, the notebooks, make and the command line share."""
 
 import re
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from .._checks import quote, suggestion
@@ -56,6 +57,8 @@ NAMED = {
     "defender-commander": Change("one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1),
     "space-station": Change("every defense die has 8 faces", _2210, "defender", d8s=MAX_DICE),
 }
+FACTIONS = [name for name, change in NAMED.items() if change.origin == _FACTIONS]
+FACTIONS_MIXES = ["+".join(options) for n in range(2, len(FACTIONS) + 1) for options in combinations(FACTIONS, n)]
 
 
 def as_rules(rules: Rules | str) -> Rules:
