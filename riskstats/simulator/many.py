@@ -24,7 +24,7 @@ from .rolling import check_seed, dice_for
 if TYPE_CHECKING:
     import pandas as pd
 
-CHUNK = 65_536
+CHUNK = 131_072
 MAX_ROUNDS = 10**10
 
 T = TypeVar("T")
@@ -146,6 +146,9 @@ def _one_battle(
 
 def _in_order(work: Callable[[int, Event], T], tasks: Iterable[int], threads: int) -> Iterator[T]:
     """Each task's result, with only a few under way at once. An interrupt stops those too."""
+    # glibc returns freed memory to the system until it has seen a large block freed. Without this one, every
+    # chunk faults its arrays in afresh, which takes over a third of the time.
+    np.empty(128 * CHUNK, np.uint8)
     stop = Event()
     waiting: deque[Future[T]] = deque()
     with ThreadPoolExecutor(threads) as pool:
