@@ -69,7 +69,7 @@ def test_a_long_campaign_agrees_with_the_armies_needed():
 
 @some_rules
 @pytest.mark.parametrize(
-    ("armies", "territories", "attackers"), [(7, 3, 7), (4, 1, 3), (8, 4, 9), (5, 2, 60), (5, 5, 9)]
+    ("armies", "territories", "attackers"), [(7, 3, 7), (4, 1, 3), (8, 4, 9), (7, 3, 150), (5, 5, 9)]
 )
 def test_best_garrison(rules, armies, territories, attackers):
     each = ([rules, rs.Rules()] * 3)[:territories]
