@@ -45,7 +45,8 @@ class Chain:
                 rows = states[(a[states] > lost) & (d[states] > killed)]
                 entries.append((np.full(len(rows), float(p)), rows, rows - lost * self.defenders - killed))
         values, rows, columns = map(np.concatenate, zip(*entries))
-        self.matrix = sparse.csr_array((values, (rows, columns)), shape=(size, size))
+        places = rows.astype(np.int32), columns.astype(np.int32)  # SciPy 1.14 solves with no other index type
+        self.matrix = sparse.csr_array((values, places), shape=(size, size))
 
     def solve(self) -> Solution:
         """Solve the linear systems. Armies only fall, so I - Q is triangular and one pass does it."""
