@@ -15,6 +15,7 @@ from .._parsing import chance, whole_number
 from .._tables import write_csv
 from .._words import count, level
 from ..outcome import shown
+from ..report.parameters import HELP, as_flag, read
 from ..rules import NAMED
 from ..rules.model import MAX_DICE, dice_rolled
 from . import text
@@ -151,7 +152,7 @@ def roll(options: Namespace) -> None:
     a, d = (rounds[-1].attackers_left, rounds[-1].defenders_left) if rounds else (typed, defenders)
     outcome, margin = rs.battle(attackers, defenders, **battle), a - ask.behind - d
     ending = "win" if d == 0 else "loss" if a == ask.behind else "retreat"
-    luckier = min(sum(p for m, p in outcome._margins.items() if m > margin), 1.0)
+    luckier = sum(p for m, p in outcome._margins.items() if m > margin)
     result = {"attackers": typed, "defenders": defenders, "retreat_at": retreat_at + ask.behind, "seed": seed}
     result |= {"result": ending, "attackers_left": a, "defenders_left": d, "margin": margin}
     result |= {
@@ -211,8 +212,6 @@ def rules(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
-    from ..report.parameters import HELP, as_flag, read
-
     given = {name: value for name in HELP if (value := getattr(options, name)) is not None}
     parameters = read({"output_dir": "build"} | given, as_flag)
     from ..report.build import build

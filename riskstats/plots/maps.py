@@ -42,8 +42,9 @@ def frontier(grid: pd.DataFrame, column: str, value: float) -> "pd.Series[float]
     Cells above the value are counted, not traced, so that a noisy simulation still gives one line.
     """
     cells, first_a, first_d = _cells(grid, column)
-    above = (cells >= value - 1e-12).sum(axis=0)
-    inside = ~np.maximum.accumulate(cells[-1] >= value - 1e-12)  # once it touches the top, the count is cut short
+    reached = cells >= value - 1e-12
+    above = reached.sum(axis=0)
+    inside = ~np.maximum.accumulate(reached[-1])  # once it touches the top, the count is cut short
     a = np.flatnonzero((above > 0) & inside)
     last, then = cells[above[a] - 1, a], cells[above[a], a]
     share = np.divide(last - value, last - then, out=np.full(len(a), 0.5), where=last > then)
@@ -89,23 +90,14 @@ def heatmap(grid: pd.DataFrame, column: str = "win", *, limit: float | None = No
         raise ValueError(f"limit must be above 0, not {quote(limit)}")
     ax, q = style.current(ax), quantile_of(column)
     armies = limit or max(float(grid[column].abs().max()), 1)
+    margin = style.DIVERGING, -armies, armies, 0, "Margin 0"
     label, colors, low, high, middle, line = {
         "win": ("Chance that the attacker wins", style.DIVERGING, 0, 1, 0.5, "Even odds"),
         "loss": ("Chance that the defender holds", style.DIVERGING.reversed(), 0, 1, 0.5, "Even odds"),
         "survival": ("Share of the attackers left", style.REDS, 0, 1, 0.5, "Half survive"),
         "std": ("Standard deviation of the margin", style.PURPLES, 0, armies, None, ""),
-        "mean": ("Mean margin", style.DIVERGING, -armies, armies, 0, "Margin 0"),
-    }.get(
-        column,
-        (
-            f"{level(q)} quantile of the margin" if q else column,
-            style.DIVERGING,
-            -armies,
-            armies,
-            0,
-            "Margin 0",
-        ),
-    )
+        "mean": ("Mean margin", *margin),
+    }.get(column, (f"{level(q)} quantile of the margin" if q else column, *margin))
     image = tiles(grid, column, ax, cmap=colors, vmin=low, vmax=high)
     bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
     bar.outline.set_visible(False)

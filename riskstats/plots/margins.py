@@ -81,12 +81,13 @@ def ribbon(
     if len(rows) == 1:  # a band needs a width
         rows, x = rows.iloc[[0, 0]], x + np.array([-0.4, 0.4])
     levels = sorted((q, name) for name in rows if (q := quantile_of(str(name))) and q != 0.5)
-    for (low, lower), (high, upper) in zip(levels[: len(levels) // 2], reversed(levels)):
-        shade = 0.18 + 0.4 * levels.index((low, lower)) / (len(levels) // 2)
+    bands = len(levels) // 2
+    for depth, ((low, lower), (high, upper)) in enumerate(zip(levels[:bands], reversed(levels))):
+        shade = 0.18 + 0.4 * depth / bands
         label = f"{level(low)} to {level(high)}"
         ax.fill_between(x, rows[lower], rows[upper], color=style.PURPLE, alpha=shade, linewidth=0, label=label)
     if len(levels) % 2:
-        q, name = levels[len(levels) // 2]
+        q, name = levels[bands]
         ax.plot(x, rows[name], color=style.PURPLE, linestyle=":", label=f"{level(q)} quantile")
     if "q50" in rows:
         ax.plot(x, rows["q50"], color=style.INK, linewidth=2, label="Median")

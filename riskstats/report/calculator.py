@@ -40,7 +40,7 @@ def data(parameters: Parameters) -> dict[str, Any]:
 def _side(side: Side) -> dict[str, Any]:
     """The dice, and what each sorted hand counts as if that is not what it shows."""
     rolls = [hand for dice in range(1, side.dice + 1) for hand in hands(side, dice)]
-    changed = {",".join(map(str, hand)): scores(side, hand) for hand in rolls if scores(side, hand) != hand}
+    changed = {",".join(map(str, hand)): counted for hand in rolls if (counted := scores(side, hand)) != hand}
     return {"faces": side.faces, "scores": changed}
 
 
