@@ -14,7 +14,7 @@ import riskstats as rs
 from riskstats._words import percent
 from riskstats.report import calculator
 from riskstats.report.page import render
-from riskstats.report.parameters import read
+from riskstats._parameters import read
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 HOPELESS = "defender.bonus=9,9"

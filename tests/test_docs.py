@@ -13,7 +13,7 @@ import pytest
 
 import riskstats as rs
 from riskstats.cli import main
-from riskstats.report.parameters import HELP, as_variable, read
+from riskstats._parameters import HELP, as_variable, read
 from riskstats.rules import NAMED
 
 ROOT = Path(__file__).parents[1]

@@ -8,7 +8,7 @@ import papermill
 import pytest
 
 from riskstats.report import notebooks
-from riskstats.report.parameters import HELP, as_flag, as_variable, read
+from riskstats._parameters import HELP, as_flag, as_variable, read
 
 ROOT = Path(__file__).parents[1]
 

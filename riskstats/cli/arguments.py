@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from .._checks import quote, suggestion
 from .._parsing import whole_number
-from ..report.parameters import HELP, as_flag
+from .._parameters import HELP, as_flag
 
 EXAMPLES = {
     "odds": [

@@ -15,7 +15,7 @@ from .._parsing import chance, whole_number
 from .._tables import write_csv
 from .._words import count, level
 from ..outcome import shown
-from ..report.parameters import HELP, as_flag, read
+from .._parameters import HELP, as_flag, read
 from ..rules import NAMED
 from ..rules.model import MAX_DICE, dice_rolled
 from . import text

@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import __version__
 from ..simulator.many import check_work
 from . import folder, notebooks, page
-from .parameters import Parameters
+from .._parameters import Parameters
 
 LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
 UNCHANGED = "Any earlier outputs are unchanged."

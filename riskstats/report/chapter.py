@@ -22,7 +22,7 @@ from ..rules import Rules
 from ..simulator import simulate_grid
 from ..solver import grid
 from .layout import NARROW, WIDE, dress, encoded, html_table, stack
-from .parameters import read
+from .._parameters import read
 
 __all__ = ["Chapter", "by_rules", "count", "level", "listed", "percent", "say", "shown", "signed"]
 

@@ -13,7 +13,7 @@ from pygments.lexers import PythonLexer
 
 from .._words import level
 from . import calculator
-from .parameters import Parameters, as_variable
+from .._parameters import Parameters, as_variable
 from .typeset import Typesetter, anchor_of
 
 ASSETS = Path(__file__).parent / "assets"
@@ -48,7 +48,7 @@ def render(notebooks: Mapping[str, Any], parameters: Parameters, versions: Mappi
             glyphs=typesetter.glyphs(),
             settings={as_variable(name): value for name, value in settings.items()},
             versions=versions,
-            calculator=calculator.data(parameters),
+            calculator=calculator.render(parameters),
             code_style=HtmlFormatter(style="xcode").get_token_style_defs(".code"),
         )
     )

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _checks
-from .._parsing import chances, whole_number
-from ..rules import Rules, as_rules
+from . import _checks
+from ._parsing import chances, whole_number
+from .rules import Rules, as_rules
 
 MAX_BATTLES = 1_000_000
 MAX_QUANTILES = 15

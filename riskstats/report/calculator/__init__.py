@@ -2,16 +2,26 @@
 
 from collections import defaultdict
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from ..dice import can_win, decisive_odds, hands
-from ..rules import NAMED, Rules, Side, as_rules
-from ..rules.model import TIE_LOSSES, dice_rolled, scores
-from ..rules.text import FACTIONS, FACTIONS_MIXES, describe
-from ..strategy.needed import MAX_NEEDED
-from .parameters import Parameters
+import jinja2
+
+from ...dice import can_win, decisive_odds, hands
+from ...rules import NAMED, Rules, Side, as_rules
+from ...rules.model import TIE_LOSSES, dice_rolled, scores
+from ...rules.text import FACTIONS, FACTIONS_MIXES, describe
+from ...strategy.needed import MAX_NEEDED
+from ..._parameters import Parameters
 
 MAX_ARMIES = 1_000
+
+
+def render(parameters: Parameters) -> str:
+    """The calculator as one piece of HTML, with its own style, data and scripts."""
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    return templates.get_template("calculator.html").render(calculator=data(parameters))
 
 
 def data(parameters: Parameters) -> dict[str, Any]:
