@@ -1,6 +1,9 @@
+import subprocess
+import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,3 +73,19 @@ def test_the_walk_predicts_a_long_battle():
     walk, outcome = Walk.of(), rs.battle(20_000, 10_000)
     assert (20_000 - outcome.mean) / 10_000 == pytest.approx(walk.price, rel=1e-3)
     assert outcome.std == pytest.approx(walk.noise * np.sqrt(10_000 * (1 + walk.price)), rel=1e-3)
+
+
+def test_names_load_on_first_use():
+    script = """
+import sys
+import riskstats as rs
+rs.theory.Walk.of().cushion(0.8, 1), rs.theory.ClosedForm, rs.theory.expectation
+print({"scipy", "sympy"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+    assert all(hasattr(rs.theory, name) for name in dir(rs.theory)) and not hasattr(rs.theory, "nothing")
+
+
+def test_the_manual_lists_every_name():
+    manual = (Path(__file__).parents[1] / "docs/theory.md").read_text(encoding="utf-8")
+    assert [name for name in rs.theory.__all__ if name not in manual] == []

@@ -4,10 +4,10 @@ The constants are the article's; `generating` derives them afresh. Its t(a, b) c
 behind, so our a v d is its t(a + 1, d).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
-from math import comb
+from math import comb, lcm
 
 from .. import _checks
 from ..rules import Rules, as_rules
@@ -40,12 +40,12 @@ class ClosedForm:
     def __init__(self) -> None:
         self.operations = 0
         first: Coefficients = cache(self._t1)
-        self._sums = []
-        for factors in FACTORS:
+        self._terms: list[tuple[Fraction, Coefficients, int, int]] = []
+        for numerator, factors in zip(NUMERATORS, FACTORS):
             t = first
             for ratio, i, j in factors:
                 t = self._divided(t, Fraction(ratio), i, j)
-            self._sums.append(t)
+            self._terms += [(Fraction(c), t, i, j) for (i, j), c in numerator.items()]
 
     def _t1(self, a: int, b: int) -> Fraction:
         """The printed square roots cancel, because 85² * 910 = 2275 * 2890."""
@@ -61,25 +61,27 @@ class ClosedForm:
 
     def _divided(self, t: Coefficients, ratio: Fraction, i: int, j: int) -> Coefficients:
         """Dividing a series by 1 - ratio * x^i * y^j sums its coefficients with geometric weights."""
+        power = cache(lambda k: ratio**k)
 
         @cache
         def total(a: int, b: int) -> Fraction:
             steps = range((a // i if i else b // j) + 1)
             self.operations += len(steps)
-            return sum((t(a - i * k, b - j * k) * ratio**k for k in steps), Fraction(0))
+            return _dot((t(a - i * k, b - j * k), power(k)) for k in steps)
 
         return total
 
     def win(self, attackers: int, defenders: int) -> Fraction:
         attackers, b = _checks.armies(attackers, defenders, MAX_ARMIES, " for the closed form")
         a = attackers - 1  # the formula gives t(a + 2, b)
-        terms = (
-            Fraction(coefficient) * t(a - i, b - j)
-            for t, numerator in zip(self._sums, NUMERATORS)
-            for (i, j), coefficient in numerator.items()
-            if i <= a and j <= b
-        )
-        return sum(terms, Fraction(0))
+        return _dot((c, t(a - i, b - j)) for c, t, i, j in self._terms if i <= a and j <= b)
+
+
+def _dot(pairs: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
+    """A sum of products. Reducing fractions is most of the work, so it is done once, at the end."""
+    terms = [(p.numerator * q.numerator, p.denominator * q.denominator) for p, q in pairs]
+    common = lcm(*(below for _, below in terms))
+    return Fraction(sum(above * (common // below) for above, below in terms), common)
 
 
 def closed_form_win(attackers: int, defenders: int, *, rules: Rules | str = "classic") -> Fraction:

@@ -100,13 +100,14 @@ def coefficients(polynomial: Any) -> dict[tuple[int, int], Fraction]:
 def series_win(attackers: int, defenders: int) -> tuple[Fraction, int]:
     """A battle's coefficient in T by long division, and the multiplications that it took."""
     attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " for the generating function")
-    above, below = coefficients(series().numer), coefficients(series().denom)
+    above, below = ({k: int(c) for k, c in part.items()} for part in (series().numer, series().denom))
     constant = below.pop((0, 0))
-    t: dict[tuple[int, int], Fraction] = {}
+    scale = constant ** (attackers + defenders + 2)  # a common denominator, so that every division is exact
+    t: dict[tuple[int, int], int] = {}
     operations = 0
     for a in range(attackers + 2):
         for b in range(defenders + 1):
             terms = [c * t[a - i, b - j] for (i, j), c in below.items() if i <= a and j <= b]
-            t[a, b] = (above.get((a, b), 0) - sum(terms)) / constant
+            t[a, b] = (above.get((a, b), 0) * scale - sum(terms)) // constant
             operations += len(terms)
-    return t[attackers + 1, defenders], operations
+    return Fraction(t[attackers + 1, defenders], scale), operations

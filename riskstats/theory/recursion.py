@@ -26,8 +26,12 @@ def expectation(attackers: int, defenders: int, payoff: Callable[[int], Any]) ->
     operations = 0
     for a in range(1, attackers + 1):
         rows = [[payoff(a)], *rows[:2]]
+        against_one, against_more = odds[min(a, 3), 1], odds[min(a, 3), 2]
         for d in range(1, defenders + 1):
-            moves = odds[min(a, 3), min(d, 2)]
-            rows[0].append(sum([p * rows[lost][d - killed] for lost, killed, p in moves]))
+            moves = against_more if d > 1 else against_one
+            value = 0.0
+            for lost, killed, p in moves:
+                value += p * rows[lost][d - killed]
+            rows[0].append(value)
             operations += len(moves)
     return Expectation(rows[0][defenders], operations)

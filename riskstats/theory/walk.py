@@ -5,9 +5,9 @@ The chance to win is about Phi((attackers - price * defenders - handicap) / (noi
 
 from dataclasses import dataclass
 from math import sqrt
+from statistics import NormalDist
 
-from scipy.special import ndtri
-
+from .. import _checks
 from ..dice import round_odds
 from ..rules import Rules, as_rules
 from ..rules.model import MAX_DICE, dice_rolled
@@ -50,9 +50,10 @@ class Walk:
 
     def handicap(self, attackers: int, defenders: int, win: float) -> float:
         """What the endgame must cost the attacker, in armies, for the approximation to give this chance."""
-        return attackers - self.price * defenders - ndtri(win) * self.noise * sqrt(attackers + defenders)
+        z = NormalDist().inv_cdf(_checks.probability("win", win))
+        return attackers - self.price * defenders - z * self.noise * sqrt(attackers + defenders)
 
     def cushion(self, chance: float, handicap: float) -> tuple[float, float]:
         """(k, c) such that price * d + k * sqrt(d) + c attackers have about this chance against d."""
-        z = ndtri(chance) * self.noise
+        z = NormalDist().inv_cdf(_checks.probability("chance", chance)) * self.noise
         return z * sqrt(1 + self.price), handicap + z * z / 2
