@@ -1,0 +1,119 @@
+"""Real Chromium and Firefox for tests, both as Playwright pages, with the network off.
+
+A test module says `pytest_plugins = ["browsers"]`. Each test that takes `visit` then runs in both browsers:
+
+    def test_dark(visit):
+        page = visit(path.as_uri(), width=320, scheme="dark")
+        assert not accessibility_faults(page)
+
+Firefox is the system's own, driven over WebDriver BiDi. It cannot turn scripts off, emulate print or make a PDF:
+mark such a test `@chromium_only`. Use `travel` for Back and Forward.
+
+PYTEST_DONT_REWRITE, since tests import this module before pytest loads it as a plugin.
+"""
+
+import os
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+PROGRAMS = {
+    "chromium": ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
+
+chromium_only = pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("RISKSTATS_REQUIRE_BROWSER") else pytest.skip)(what)
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser_name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def launch(browser_name):
+    """A running browser for a color scheme. Playwright stops with the module, as its event loop would upset others."""
+    path = next(filter(None, map(shutil.which, PROGRAMS[browser_name])), None)
+    if path is None:
+        missing(f"none of {', '.join(PROGRAMS[browser_name])} is on PATH")
+
+    @cache
+    def chromium():
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        no_hosts = "--host-resolver-rules=MAP * ~NOTFOUND"
+        return playwright.chromium.launch(executable_path=path, chromium_sandbox=not is_root, args=[no_hosts])
+
+    @cache
+    def firefox(scheme, forced_colors):  # it takes its colors only from preferences, so each needs a process
+        preferences = {
+            "network.dns.disabled": True,
+            "layout.css.prefers-color-scheme.content-override": {"dark": 0, "light": 1}[scheme],
+            "browser.display.document_color_use": 2 if forced_colors else 1,
+        }
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=preferences)
+
+    with sync_playwright() as playwright:
+        yield firefox if browser_name == "firefox" else lambda *colors: chromium()
+
+
+@pytest.fixture
+def visit(launch):
+    """Open an address in a new profile. The test fails if a page throws an error or asks the network for anything.
+
+    Other options go to Playwright's `new_context`, such as `has_touch=True` or `java_script_enabled=False`.
+    """
+    contexts, problems = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or problems.append(sent.url))
+
+    def visit(address, *, width=390, height=800, scheme="light", forced_colors=False, **options):
+        context = launch(scheme, forced_colors).new_context(
+            offline=True,
+            viewport={"width": width, "height": height},
+            color_scheme=scheme,
+            forced_colors="active" if forced_colors else "none",
+            **options,
+        )
+        contexts.append(context)
+        context.on("page", watch)
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+def travel(page, steps):
+    """Back (-1) or Forward (1) between anchors of one page, which Playwright's `go_back` never sees end in Firefox."""
+    page.evaluate(
+        """(steps) => new Promise((arrived) => {
+            addEventListener("popstate", () => setTimeout(arrived), { once: true });
+            history.go(steps);
+        })""",
+        steps,
+    )
+
+
+def accessibility_faults(page, selector="html"):
+    """What axe-core finds wrong in this part of the page, a line for each element."""
+    if not AXE.exists():
+        missing(f"no axe-core; install it with: npm install --no-save --prefix {sys.prefix} axe-core")
+    page.evaluate(f"() => {{ {AXE.read_text('utf-8')} }}")
+    faults = page.evaluate(
+        "async (selector) => (await axe.run(selector, { resultTypes: ['violations'] })).violations", selector
+    )
+    return [f"{fault['id']}: {node['html']}: {node['failureSummary']}" for fault in faults for node in fault["nodes"]]
