@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 __version__ = "1.0.0"
 
 __all__ = [
+    "OutOfReach",
     "Outcome",
     "Rules",
     "Side",
@@ -27,6 +28,7 @@ __all__ = [
     "campaign",
     "defenders_needed",
     "grid",
+    "named_rules",
     "play",
     "round_odds",
     "simulate",
@@ -38,10 +40,18 @@ if TYPE_CHECKING:
     from . import theory as theory
     from .dice import round_odds
     from .outcome import Outcome
-    from .rules import Rules, Side
+    from .rules import Rules, Side, named_rules
     from .simulator import play, simulate, simulate_grid
     from .solver import battle, grid
-    from .strategy import attackers_needed, best_garrison, best_play, best_retreat, campaign, defenders_needed
+    from .strategy import (
+        OutOfReach,
+        attackers_needed,
+        best_garrison,
+        best_play,
+        best_retreat,
+        campaign,
+        defenders_needed,
+    )
 else:
 
     def __getattr__(name: str) -> object:

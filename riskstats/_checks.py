@@ -91,6 +91,12 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
+def function(name: str, value: Any, example: str) -> None:
+    """A function, or None."""
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be a function, such as {example}, not {quote(value)}")
+
+
 def is_list(value: object) -> bool:
     """Whether a value holds several items in an order, as a list, a range or an array does."""
     unordered = isinstance(value, str | bytes | set | frozenset | Mapping)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._checks import whole
-from .rules import Rules, Side, as_rules
-from .rules.model import MAX_DICE, MAX_HANDS, TIE_LOSSES, count_hands, faces_of, matchups, scores
+from .rules import MAX_DICE, TIE_LOSSES, Rules, Side, as_rules, matchups, pairs_compared, scores
+from .rules.side import MAX_HANDS, count_hands, faces_of
 
 MAX_PLAIN_DICE = 30
 
@@ -21,7 +21,7 @@ def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "
     """The chance of each (attacker losses, defender losses) in one round.
 
     This takes dice, not armies, and rolls them whatever the rules' caps: up to 30 a side if the dice are plain
-    (no bonus, and all of a side alike), and otherwise up to 6. A die beyond the cap has the faces of
+    (no bonus or re-roll, and all of a side alike), and otherwise up to 6. A die beyond the cap has the faces of
     the side's last die, and no bonus of its own.
 
     >>> round_odds(1, 1)
@@ -29,8 +29,8 @@ def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "
     """
     rules = as_rules(rules)
     sides = rules.attacker, rules.defender
-    plain = all(not side.bonus and len(set(side.faces)) == 1 for side in sides)
-    limit, where = (MAX_PLAIN_DICE, "") if plain else (MAX_DICE, " with a bonus or mixed dice")
+    plain = all(not side.bonus and not side.reroll_ones and len(set(side.faces)) == 1 for side in sides)
+    limit, where = (MAX_PLAIN_DICE, "") if plain else (MAX_DICE, " with a bonus, re-rolls or mixed dice")
     dice = (
         whole("attacker_dice", attacker_dice, 1, limit, where),
         whole("defender_dice", defender_dice, 1, limit, where),
@@ -70,20 +70,27 @@ def _shares(counts: dict[Losses, int]) -> dict[Losses, Fraction]:
 
 @lru_cache(maxsize=256)
 def hands(side: Side, dice: int) -> dict[tuple[int, ...], int]:
-    """Each hand that a side can roll, highest die first, with the number of rolls that give it."""
-    ways: dict[tuple[int, ...], int] = {(): 1}
+    """Each hand that a side can roll, highest die first, with the number of equally likely ways to get it."""
+    ways: dict[tuple[tuple[int, ...], int], int] = {((), side.reroll_ones): 1}  # by hand, and re-rolls left
     for faces in faces_of(side, dice):
-        longer: Counter[tuple[int, ...]] = Counter()
-        for hand, rolls in ways.items():
-            for value in range(1, faces + 1):
-                longer[tuple(sorted((*hand, value), reverse=True))] += rolls
+        longer: dict[tuple[tuple[int, ...], int], int] = defaultdict(int)
+        split = faces - 1 if side.reroll_ones else 1  # a 1 that is rolled again has this many results
+        for (hand, left), rolls in ways.items():
+            for value in range(2 if left else 1, faces + 1):
+                grown = tuple(sorted((*hand, value), reverse=True))
+                longer[grown, left] += rolls * split
+                if left:
+                    longer[grown, left - 1] += rolls
         ways = longer
-    return dict(sorted(ways.items()))
+    merged: Counter[tuple[int, ...]] = Counter()
+    for (hand, _), rolls in ways.items():
+        merged[hand] += rolls
+    return dict(sorted(merged.items()))
 
 
 def count_against_hands(rules: Rules, attack: int, defense: int) -> dict[Losses, NDArray[np.int64]]:
     """For each result, how many defense rolls give it against each of the attacker's `hands`."""
-    pairs = min(attack, defense)
+    pairs = pairs_compared(rules, attack, defense)
     ours, theirs = (
         np.array([scores(side, hand)[:pairs] for hand in hands(side, dice)], dtype=np.int8).T
         for side, dice in ((rules.attacker, attack), (rules.defender, defense))
@@ -100,7 +107,7 @@ def count_against_hands(rules: Rules, attack: int, defense: int) -> dict[Losses,
 
 def count_by_hands(rules: Rules, attack: int, defense: int) -> dict[Losses, int]:
     """Rolls by result, from every pair of sorted hands."""
-    rolls = np.array(list(hands(rules.attacker, attack).values()))
+    rolls = np.array(list(hands(rules.attacker, attack).values()), object)  # with re-rolls, 64 bits are too few
     return {losses: int(rolls @ n) for losses, n in count_against_hands(rules, attack, defense).items()}
 
 
@@ -115,7 +122,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> dict[Losses, int]
     enough for all rolls, so a loss is a shift and adding two states is one addition.
     """
     dice, faces = (attack, defense), (rules.attacker.faces[0], rules.defender.faces[0])
-    pairs = min(dice)
+    pairs = pairs_compared(rules, *dice)
     width = (faces[0] ** attack * faces[1] ** defense).bit_length()
     # A side's outright losses need no digits if it loses the ties too: it then loses all the other pairs.
     stride = {"defender": (0, 1), "attacker": (1, 0), "draw": (pairs + 1, 1)}[rules.ties]
@@ -126,7 +133,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> dict[Losses, int]
             own, other = placed[side], placed[1 - side]
             left = dice[side] - own
             for more in [left] if face == 1 else range(left + 1 if face <= faces[side] else 1):
-                beaten = min(more, other - own) if first else 0
+                beaten = max(min(more, min(other, pairs) - own), 0) if first else 0
                 state = (other, own + more) if side else (own + more, other)
                 after[state] += rolls * comb(left, more) << width * stride[side] * beaten
         return after

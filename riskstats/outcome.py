@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Number: TypeAlias = Any  # a float, or a Fraction in an exact result
+EVENTS = ("win", "loss", "retreat")
 
 
 def slack(q: float) -> float:
@@ -25,9 +26,14 @@ def slack(q: float) -> float:
     return 1e-10 * min(q, 1 - q)
 
 
-def is_complete(probabilities: Iterable[Number]) -> bool:
-    """Whether a distribution ends far above underflow, so that an ending it lacks is truly impossible."""
-    return min(probabilities) > 1e-250
+def as_shown(chance: Number, otherwise: Number, smallest: Number, against: float | None = None, digits: int = 1) -> str:
+    """A solved chance for a person, given that of anything else. This alone decides what is certain.
+
+    A float of 0 may be an impossibility or an underflow. Chances thin out step by step, so nothing has underflowed
+    if the `smallest` one above 0 in the whole calculation is still far from doing so.
+    """
+    certain = not (chance and otherwise) and (isinstance(smallest, Fraction) or smallest > 1e-250)
+    return percent(bool(chance) if certain else chance, digits, against=against, certain=certain)
 
 
 def wilson(p: float, n: int, confidence: float) -> tuple[float, float]:
@@ -85,11 +91,11 @@ class Outcome:
         self.retreat_at, self.samples = retreat_at, samples
         endings = sorted(weights.items(), key=lambda item: (item[0][0] - item[0][1], item[0][0]))
         self._endings = [(a, d, weight) for (a, d), weight in endings if weight]
-        self._exact = isinstance(self._endings[0][2], Fraction)
-        self._total = 1 if self._exact else sum(weight for _, _, weight in self._endings)
+        self.exact = isinstance(self._endings[0][2], Fraction)
+        self._total = 1 if self.exact else sum(weight for _, _, weight in self._endings)
 
     def _share(self, weights: Iterable[Number]) -> Number:
-        return _printable(sum(weights, Fraction(0))) if self._exact else sum(weights) / self._total
+        return _printable(sum(weights, Fraction(0))) if self.exact else sum(weights) / self._total
 
     @cached_property
     def win(self) -> Number:
@@ -133,7 +139,8 @@ class Outcome:
         return math.sqrt(sum((a - d - mean) ** 2 * float(w) for a, d, w in self._endings) / self._total)
 
     @cached_property
-    def _margins(self) -> dict[int, Number]:
+    def margins(self) -> dict[int, Number]:
+        """`pmf` as a dict, which needs no pandas."""
         weights: dict[int, Number] = {}
         for a, d, weight in self._endings:
             weights[a - d] = weights.get(a - d, 0) + weight
@@ -148,8 +155,8 @@ class Outcome:
         """The smallest margin m with P(margin <= m) >= q, for q strictly between 0 and 1."""
         share = _checks.probability("q", q)
         target = q if isinstance(q, Fraction) else Fraction(str(share))
-        allowance = 0 if self._exact else slack(share)
-        margins, chances = list(self._margins), list(self._margins.values())
+        allowance = 0 if self.exact else slack(share)
+        margins, chances = list(self.margins), list(self.margins.values())
         if share <= 0.5:  # sum the shorter tail, which keeps its relative accuracy
             return margins[_leading(chances, target - allowance, inclusive=False)]
         return margins[-1 - _leading(chances[::-1], 1 - target + allowance, inclusive=True)]
@@ -159,12 +166,24 @@ class Outcome:
         confidence, win = _checks.probability("confidence", confidence), float(self.win)
         return wilson(win, self.samples, confidence) if self.samples else (win, win)
 
+    def shown(self, event: str = "win", *, against: float | None = 0.5) -> str:
+        """The chance of a "win", "loss" or "retreat" as text for a person, with its interval if it was simulated.
+
+        Only a certainty is 100% or 0%, and the text is never rounded across the chance `against`.
+        """
+        if event not in EVENTS:
+            raise ValueError(f"event must be win, loss or retreat, not {_checks.quote(event)}")
+        if self.samples:
+            return with_interval(getattr(self, event), self.samples)
+        otherwise = any(getattr(self, other) for other in EVENTS if other != event)
+        return as_shown(getattr(self, event), otherwise, min(w for _, _, w in self._endings), against)
+
     @property
     def pmf(self) -> "pd.Series[Any]":
         """The probability of each margin that occurs, in rising order."""
         import pandas as pd
 
-        return pd.Series(self._margins, name="probability").rename_axis("margin")
+        return pd.Series(self.margins, name="probability").rename_axis("margin")
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -180,11 +199,11 @@ class Outcome:
         return f"{self.attackers:,} v {self.defenders:,}, {self.rules} rules{stop}{method}"
 
     def __repr__(self) -> str:
-        return f"<Outcome {self._title()}: win {shown(self)}, mean margin {float(self.mean):+.2f}>"
+        return f"<Outcome {self._title()}: win {self.shown()}, mean margin {float(self.mean):+.2f}>"
 
     def _repr_html_(self) -> str:
-        events = ("win", "loss", "retreat") if self.retreat_at else ("win", "loss")
-        rows = {event: shown(self, event) for event in events} | {
+        events = EVENTS if self.retreat_at else EVENTS[:2]
+        rows = {event: self.shown(event) for event in events} | {
             "expected attackers left": f"{float(self.expected_attackers):,.2f}",
             "expected defenders left": f"{float(self.expected_defenders):,.2f}",
             "mean margin": signed(self.mean, 2),
@@ -197,13 +216,3 @@ class Outcome:
 def _leading(chances: list[Number], bound: Number, inclusive: bool) -> int:
     """How many of the first chances it takes before their sum reaches the bound (passes it, if inclusive)."""
     return next(n for n, total in enumerate(accumulate(chances)) if (total > bound if inclusive else total >= bound))
-
-
-def shown(outcome: Outcome, event: str = "win", against: float | None = 0.5) -> str:
-    """The chance of a win, loss or retreat for a person: 100% only if certain, and with its interval if simulated."""
-    chance = getattr(outcome, event)
-    if outcome.samples:
-        return with_interval(chance, outcome.samples)
-    others = [getattr(outcome, other) for other in ("win", "loss", "retreat") if other != event]
-    certain = (chance == 0 or not any(others)) and is_complete(w for _, _, w in outcome._endings)
-    return percent(chance, against=against, certain=certain)

@@ -6,7 +6,7 @@ import pytest
 
 import riskstats as rs
 from riskstats import dice
-from riskstats.rules.model import matchups
+from riskstats.rules import matchups
 
 
 def test_every_matchup_against_brute_force(rules):

@@ -8,7 +8,6 @@ from scipy.stats import binomtest
 import riskstats as rs
 from riskstats._tables import write_csv
 from riskstats._words import percent
-from riskstats.outcome import shown
 
 
 def test_reference_statistics():
@@ -43,11 +42,11 @@ def test_the_interval_is_wilsons(samples):
 
 
 def test_only_a_certainty_is_shown_as_one():
-    assert shown(rs.battle(5000, 1)) == ">99.9%"
-    assert shown(rs.battle(1, 5000)) == "<0.1%"
-    assert shown(rs.battle(5, 0)) == "100%"
-    assert shown(rs.battle(5, 5, rules="defender.bonus=9,9")) == "0%"
-    assert shown(rs.simulate(50, 1, samples=100, seed=1)).startswith("100 in 100 (95% interval")
+    assert rs.battle(5000, 1).shown() == ">99.9%"
+    assert rs.battle(1, 5000).shown() == "<0.1%"
+    assert rs.battle(5, 0).shown() == "100%"
+    assert rs.battle(5, 5, rules="defender.bonus=9,9").shown() == "0%"
+    assert rs.simulate(50, 1, samples=100, seed=1).shown().startswith("100 in 100 (95% interval")
 
 
 def test_no_rounding_across_a_threshold():

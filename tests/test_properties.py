@@ -9,9 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import riskstats as rs
+from riskstats import _parameters as parameters
 from riskstats import _parsing
 from riskstats.cli.arguments import read_armies
-from riskstats import _parameters as parameters
 from riskstats.rules.text import NAMED, SETTINGS
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import riskstats as rs
-from riskstats.strategy import choices
 
 SOME = ["classic", "draws", "attacker-commander", "defender-commander", "bunker+capital", "zombies"]
 some_rules = pytest.mark.parametrize("rules", [rs.Rules.parse(name) for name in SOME], ids=SOME)
@@ -114,7 +113,7 @@ def test_all_dice_are_best_in_the_classic_game_and_tiny_gains_are_found():
 
 
 def test_a_defender_who_always_rolls_two_gains_nothing_from_seeing():
-    assert choices.solve(8, 7, rs.Rules(), True, lambda roll: 2).win == pytest.approx(rs.battle(8, 7).win)
+    assert rs.best_play(8, 7, habit=lambda roll: 2).win == pytest.approx(rs.battle(8, 7).win)
 
 
 @some_rules

@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from .._checks import quote, suggestion
-from .._parsing import whole_number
 from .._parameters import HELP, as_flag
+from .._parsing import whole_number
 
 EXAMPLES = {
     "odds": [

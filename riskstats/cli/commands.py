@@ -11,13 +11,11 @@ from typing import Any
 import riskstats as rs
 
 from .. import _checks
+from .._parameters import HELP, as_flag, read
 from .._parsing import chance, whole_number
 from .._tables import write_csv
 from .._words import count, level
-from ..outcome import shown
-from .._parameters import HELP, as_flag, read
-from ..rules import NAMED
-from ..rules.model import MAX_DICE, dice_rolled
+from ..rules import MAX_DICE, NAMED, dice_rolled
 from . import text
 from .arguments import read_armies
 
@@ -90,7 +88,7 @@ def odds(options: Namespace) -> None:
     sys.set_int_max_str_digits(0)  # whoever asks for fractions gets all their digits
     try:
         lines = [*ask.heading(attackers, path, retreat_at), *text.outcome(outcome, ask.behind)]
-        ask.answer(result | {"pmf": outcome._margins}, lines)
+        ask.answer(result | {"pmf": outcome.margins}, lines)
     finally:
         sys.set_int_max_str_digits(limit)
 
@@ -99,7 +97,7 @@ def _campaign(ask: Question, attackers: int, path: list[int]) -> None:
     attack = rs.campaign(attackers, path, rules=ask.rules)
     table = [
         {"territories_taken": taken, "attackers_left": a + ask.behind, "defenders_left": d, "probability": p}
-        for taken, a, d, p in attack._endings
+        for taken, a, d, p in attack.endings
     ]
     result = {
         "attackers": attackers + ask.behind,
@@ -118,16 +116,16 @@ def needed(options: Namespace) -> None:
         outcome = rs.battle(attackers, path[0], rules=ask.rules)
         result = {"defenders_needed": path[0], "win": outcome.win, "loss": outcome.loss}
         goal = f"hold against {count(attackers + ask.behind, 'attacker')}"
-        answer, reached = count(path[0], "defender"), shown(outcome, "loss", wanted)
+        answer, reached = count(path[0], "defender"), outcome.shown("loss", against=wanted)
     else:
         path = ask.armies(1, None, "the defenders, as in `needed 7`")
         attackers = rs.attackers_needed(path, chance=wanted, rules=ask.rules)
         if len(path) > 1:
             attack = rs.campaign(attackers, path, rules=ask.rules)
-            win, reached = attack.win, attack._shown(against=wanted)
+            win, reached = attack.win, attack.shown(against=wanted)
         else:
             outcome = rs.battle(attackers, path[0], rules=ask.rules)
-            win, reached = outcome.win, shown(outcome, "win", wanted)
+            win, reached = outcome.win, outcome.shown(against=wanted)
         result = {"attackers_needed": attackers + ask.behind, "win": win}
         goal = f"beat {text.defenders(path)}"
         answer = count(attackers + ask.behind, "attacker")
@@ -152,7 +150,7 @@ def roll(options: Namespace) -> None:
     a, d = (rounds[-1].attackers_left, rounds[-1].defenders_left) if rounds else (typed, defenders)
     outcome, margin = rs.battle(attackers, defenders, **battle), a - ask.behind - d
     ending = "win" if d == 0 else "loss" if a == ask.behind else "retreat"
-    luckier = sum(p for m, p in outcome._margins.items() if m > margin)
+    luckier = sum(p for m, p in outcome.margins.items() if m > margin)
     result = {"attackers": typed, "defenders": defenders, "retreat_at": retreat_at + ask.behind, "seed": seed}
     result |= {"result": ending, "attackers_left": a, "defenders_left": d, "margin": margin}
     result |= {
@@ -170,7 +168,7 @@ def roll(options: Namespace) -> None:
         f"{verdict[ending]} after {count(len(rounds), 'round')}.",
         f"Attackers left: {a:,} (lost {typed - a:,}). Defenders left: {d:,} (lost {defenders - d:,}).",
         text.luck(outcome.cdf(margin - 1), luckier),
-        f"The chance to win was {shown(outcome)}. To repeat these rolls, add --seed {seed}.",
+        f"The chance to win was {outcome.shown()}. To repeat these rolls, add --seed {seed}.",
     ]
     ask.answer(result, lines)
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from .._bins import bin_span, bin_width
 from .._checks import QUANTILES
 from .._words import count, level, percent, signed
-from ..outcome import Outcome, shown
+from ..outcome import Outcome
 from ..rules import NAMED, Rules
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def outcome(result: Outcome, behind: int) -> Iterator[str]:
     events = {"win": "Attacker wins", "loss": "Defender holds"}
     events |= {"loss": "Attacker is wiped out", "retreat": "Attacker retreats"} if result.retreat_at else {}
     rows = [
-        (label, shown(result, event) + (f" = {getattr(result, event)}" if result._exact else ""))
+        (label, result.shown(event) + (f" = {getattr(result, event)}" if result.exact else ""))
         for event, label in events.items()
     ]
     for side, kept, chance, extra in (
@@ -64,13 +65,11 @@ def outcome(result: Outcome, behind: int) -> Iterator[str]:
 def _histogram(result: Outcome) -> list[str]:
     """Bars for the middle 99.9%. The outermost ones take in the tails."""
     low, high = result.quantile(0.0005), result.quantile(0.9995)
-    width = -(-(high - low + 1) // MOST_BARS)
-    width += width % 2 if width > 1 else 0  # odd widths would beat against the alternating margins
-    bars: Counter[int] = Counter()
-    spans: dict[int, tuple[int, int]] = {}
-    for margin, p in result._margins.items():
-        inside = min(max(margin, low), high)
-        index = (inside - 1) // width + 1 if inside > 0 else inside // width
+    width = bin_width(low, high, MOST_BARS)
+    bars: Counter[tuple[int, int]] = Counter()
+    spans: dict[tuple[int, int], tuple[int, int]] = {}
+    for margin, p in result.margins.items():
+        index = bin_span(min(max(margin, low), high), width)
         bars[index] += p
         spans[index] = spans.get(index, (margin,))[0], margin
     encodings = [sys.stdout.encoding or "", "utf" if sys.platform == "win32" else locale.getencoding()]
@@ -78,7 +77,7 @@ def _histogram(result: Outcome) -> list[str]:
     rows = [
         (
             " to ".join(map(_margin, dict.fromkeys(spans[index]))),
-            percent(p, certain=len(result._margins) == 1),
+            percent(p, certain=len(result.margins) == 1),
             block * round(BAR_WIDTH * p / max(bars.values())),
         )
         for index, p in bars.items()
@@ -87,12 +86,12 @@ def _histogram(result: Outcome) -> list[str]:
 
 
 def campaign(attack: "Campaign", behind: int) -> Iterator[str]:
-    rows = [(i + 1, f"{d:,}", attack._shown(i)) for i, d in enumerate(attack.defenders)]
+    rows = [(i + 1, f"{d:,}", attack.shown(i)) for i, d in enumerate(attack.defenders)]
     yield from _columns([("Territory", "Defenders", "Chance to take it"), *rows], ">>>")
     yield ""
-    yield f"The attacker takes them all: {attack._shown()}"
+    yield f"The attacker takes them all: {attack.shown()}"
     if attack.win:
-        left = sum(a * p for _, a, _, p in attack._endings) / attack.win
+        left = sum(a * p for _, a, _, p in attack.endings) / attack.win
         yield f"Attackers left if so: {left + behind:,.2f} on average"
     yield "One army is left on each territory taken but the last."
 
@@ -149,13 +148,7 @@ def named_rules() -> Iterator[str]:
 
 def one_rule_set(rules: Rules, dice: tuple[int, int], odds: dict[tuple[int, int], Fraction]) -> Iterator[str]:
     yield f"{rules} rules"
-    for name, side in (("Attacker", rules.attacker), ("Defender", rules.defender)):
-        bonus = f", with {', '.join(map(_margin, side.bonus))} from the highest down" if side.bonus else ""
-        clamp = ", kept within the faces" if side.clamp else ""
-        yield f"{name}: up to {count(side.dice, 'die')} ({', '.join(f'd{n}' for n in side.faces)}){bonus}{clamp}"
-    yield "A tie costs nobody an army." if rules.ties == "draw" else f"The {rules.ties} wins ties."
-    if rules.match_dice:
-        yield "The defender rolls no more dice than the attacker."
+    yield from rules.describe()
     yield ""
     yield f"A round of {dice[0]} v {dice[1]} dice:"
     rows = [(i, j, percent(p, certain=True), p) for (i, j), p in odds.items()]

@@ -1,6 +1,19 @@
-"""The rules of a battle: what they are (`model`), and their names and text form (`text`)."""
+"""The rules: each side's dice (`side`), the names (`named`), the text form (`text`) and the whole (`model`)."""
 
-from .model import Rules, Side
-from .text import NAMED, as_rules
+from .model import TIE_LOSSES, Rules, as_rules, dice_rolled, matchups, pairs_compared
+from .named import NAMED, named_rules
+from .side import MAX_DICE, Side, scores
 
-__all__ = ["NAMED", "Rules", "Side", "as_rules"]
+__all__ = [
+    "MAX_DICE",
+    "NAMED",
+    "TIE_LOSSES",
+    "Rules",
+    "Side",
+    "as_rules",
+    "dice_rolled",
+    "matchups",
+    "named_rules",
+    "pairs_compared",
+    "scores",
+]

@@ -1,75 +1,40 @@
-"""The named rule sets, and the text form that Python, the notebooks, make and the command line share."""
+"""Rules as text: the form that Python, the notebooks, make and the command line share, and sentences for a player.
+
+Here rules are the fields of a `Rules`, by name.
+"""
 
 import re
+from collections.abc import Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._checks import quote, suggestion
-from .model import MAX_DICE, TIE_LOSSES, Rules, Side
+from .._words import count, listed
+from .named import NAMED
+from .side import Side
 
-SIDES = {"attacker": 3, "defender": 2}  # with their classic dice
-SETTINGS = [f"{side}.{part}" for side in SIDES for part in ("dice", "faces", "bonus", "clamp")]
-SETTINGS += ["ties", "match_dice"]
+Fields = Mapping[str, Any]
 
-
-class Change(NamedTuple):
-    """What a name changes in the classic rules."""
-
-    effect: str
-    origin: str
-    side: str = ""
-    dice: int = 0
-    d8s: int = 0
-    bonus: tuple[int, ...] = ()
-    clamp: bool = False
-    ties: str = ""
-    match_dice: bool = False
-
-
-_FACTIONS, _GLOBAL, _LEGACY, _2210 = (
-    "Risk: Factions",
-    "RISK: Global Domination",
-    "Risk Legacy",
-    "Risk 2210 A.D.",
-)
-NAMED = {
-    "classic": Change("3 dice against 2, ties to the defender", "the game"),
-    "draws": Change(
-        "a tie costs nobody; the defender rolls no more dice than the attacker",
-        "the simulation study",
-        ties="draw",
-        match_dice=True,
-    ),
-    "attack-die": Change("one more attack die", _FACTIONS, "attacker", dice=1),
-    "defense-die": Change("one more defense die", _FACTIONS, "defender", dice=1),
-    "attacker-airfield": Change("the highest attack die gets +1, so a 6 counts 7", _FACTIONS, "attacker", bonus=(1,)),
-    "defender-airfield": Change("the highest defense die gets +1, so a 6 counts 7", _FACTIONS, "defender", bonus=(1,)),
-    "risiko": Change("one more defense die", "RisiKo!, TEG, WAR", "defender", dice=1),
-    "capital": Change("one more defense die", _GLOBAL, "defender", dice=1),
-    "wall": Change("one more defense die", _GLOBAL, "defender", dice=1),
-    "zombies": Change("the defender loses ties", _GLOBAL, ties="attacker"),
-    "bunker": Change("the highest defense die gets +1, up to 6", _LEGACY, "defender", bonus=(1,), clamp=True),
-    "ammo-shortage": Change("the highest defense die gets -1, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True),
-    "fortification": Change(
-        "each defense die gets +1, up to 6", _LEGACY, "defender", bonus=(1,) * MAX_DICE, clamp=True
-    ),
-    "attacker-commander": Change("one attack die has 8 faces and is picked up first", _2210, "attacker", d8s=1),
-    "defender-commander": Change("one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1),
-    "space-station": Change("every defense die has 8 faces", _2210, "defender", d8s=MAX_DICE),
-}
-FACTIONS = [name for name, change in NAMED.items() if change.origin == _FACTIONS]
+SIDES = {"attacker": Side(3), "defender": Side(2)}
+CLASSIC: Fields = SIDES | {"ties": "defender", "match_dice": False, "pairs": None}
+FACTIONS = [name for name, change in NAMED.items() if change.origin == "Risk: Factions"]
 FACTIONS_MIXES = ["+".join(options) for n in range(2, len(FACTIONS) + 1) for options in combinations(FACTIONS, n)]
 
 
-def as_rules(rules: Rules | str) -> Rules:
-    """The `rules=` argument of a public function."""
-    return rules if isinstance(rules, Rules) else parse(rules)
+def _settings(rules: Fields) -> dict[str, Any]:
+    """Each setting's value. Dice that are all alike have one number of faces."""
+    settings = {f"{side}.{part}": value for side in SIDES for part, value in vars(rules[side]).items()}
+    settings |= {f"{side}.faces": faces[0] for side in SIDES if len(set(faces := rules[side].faces)) == 1}
+    return settings | {key: rules[key] for key in CLASSIC if key not in SIDES}
 
 
-def parse(text: str) -> Rules:
-    """Rules from their text form. The order of the parts never matters."""
+SETTINGS = _settings(CLASSIC)
+
+
+def read(text: str) -> tuple[Fields, str]:
+    """The rules in a text, and the text tidied. The order of the parts never matters."""
     if not isinstance(text, str):
-        raise TypeError(f"rules must be a Rules or a text such as 'classic', not {quote(text)}")
+        raise TypeError(f"rules must be a text such as 'classic', not {quote(text)}")
     if len(text) > 1_000:
         raise ValueError(f"rules must be at most 1,000 characters long, not {len(text):,}")
     names: list[str] = []
@@ -81,39 +46,53 @@ def parse(text: str) -> Rules:
         if not key:
             raise ValueError(f"rules {quote(text)} lack a name or setting; write, for example, capital+zombies")
         if is_setting:
-            key = _known("rule setting", key, SETTINGS)
-            read = _value(key, value)
-            if settings.setdefault(key, read) != read:
+            key = _known("rule setting", key, list(SETTINGS))
+            meant = _value(key, value)
+            if settings.setdefault(key, meant) != meant:
                 raise ValueError(f"rules conflict: {key} is set to two different values")
-            spelled.append(_setting(key, read))
+            spelled.append(_setting(key, meant))
         else:
             names.append(_known("rules", key, list(NAMED)))
             spelled.append(names[-1])
-    rules = _build(names, settings)
-    rules.__dict__["_text"] = "+".join(spelled)
-    return rules
+    return _build(names, settings), "+".join(spelled)
 
 
-def unparse(rules: Rules) -> str:
-    """The name of these rules if they have one, or else the settings in which they differ from classic."""
-    for name in NAMED:
-        if _build([name], {}) == rules:
-            return name
-    parts: list[tuple[str, object, object]] = []
-    for name, classic_dice in SIDES.items():
-        side: Side = getattr(rules, name)
-        faces = side.faces[0] if len(set(side.faces)) == 1 else side.faces
-        parts += [
-            (f"{name}.dice", side.dice, classic_dice),
-            (f"{name}.faces", faces, 6),
-            (f"{name}.bonus", side.bonus, ()),
-            (f"{name}.clamp", side.clamp, False),
-        ]
-    parts += [("ties", rules.ties, "defender"), ("match_dice", rules.match_dice, False)]
-    return "+".join(_setting(key, value) for key, value, classic in parts if value != classic)
+def write(rules: Fields) -> str:
+    """The settings in which these rules differ from classic."""
+    return "+".join(_setting(key, value) for key, value in _settings(rules).items() if value != SETTINGS[key])
 
 
-def describe(rules: Rules) -> str:
+def sentences(rules: Fields) -> list[str]:
+    """The rules in plain words."""
+    said = [sentence for name in SIDES for sentence in _about_side(name, rules[name])]
+    if rules["match_dice"]:
+        said.append("The defender rolls no more dice than the attacker.")
+    said.append("The dice are paired from the highest down, and the lower die of each pair costs its side an army.")
+    if pairs := rules["pairs"]:
+        said.append(f"At most {count(pairs, 'pair')} {'is' if pairs == 1 else 'are'} compared.")
+    return [*said, "A tie costs nobody an army." if rules["ties"] == "draw" else f"The {rules['ties']} wins ties."]
+
+
+def _about_side(name: str, side: Side) -> list[str]:
+    faces = f"{side.faces[0]}" if len(set(side.faces)) == 1 else listed(side.faces)
+    order = ", picked up in that order" if len(set(side.faces)) > 1 else ""
+    dice = f"one die for each army, up to {side.dice}" if side.dice > 1 else "one die"
+    said = [f"The {name} rolls {dice}{'' if faces == '6' else f', with {faces} faces{order}'}."]
+    if side.reroll_ones:
+        ones = "any die that shows" if side.reroll_ones == side.dice else f"up to {side.reroll_ones} dice that show"
+        ones = "one die that shows" if side.reroll_ones == 1 else ones
+        said.append(f"In every round the {name} re-rolls {ones} a 1, until it is no longer a 1.")
+    if side.bonus:
+        places = "highest", "second highest", "third highest", "fourth highest", "fifth highest", "lowest"
+        extras = listed(f"{extra:+} on the {place} die" for extra, place in zip(side.bonus, places) if extra)
+        if side.bonus == side.bonus[:1] * side.dice:
+            extras = f"{side.bonus[0]:+} on every die"
+        bounds = ", but no die counts below 1 or above the largest face rolled" if side.clamp else ""
+        said.append(f"In every round the {name} gets {extras}{bounds}.")
+    return said
+
+
+def describe(rules: object) -> str:
     """What each part of a rule text does, in words."""
     return "; ".join(NAMED[part].effect if part in NAMED else part for part in str(rules).split("+"))
 
@@ -127,13 +106,13 @@ def _known(kind: str, word: str, known: list[str]) -> str:
 
 def _value(key: str, text: str) -> object:
     if key == "ties":
-        return _known("value for ties", text, list(TIE_LOSSES))
-    if key.endswith(("clamp", "match_dice")):
+        return _known("value for ties", text, [*SIDES, "draw"])
+    if isinstance(SETTINGS[key], bool):
         if text not in ("true", "yes", "1", "false", "no", "0"):
             raise ValueError(f"{key} must be true or false, not {quote(text)}")
         return text in ("true", "yes", "1")
     if not re.fullmatch(r"-?[0-9]+(,-?[0-9]+)*", text):
-        wanted = "a whole number" if key.endswith("dice") else "a whole number, or several with commas"
+        wanted = "a whole number, or several with commas" if key.endswith(("faces", "bonus")) else "a whole number"
         raise ValueError(f"{key} must be {wanted}, not {quote(text)}")
     numbers = tuple(map(int, text.split(",")))
     return numbers if len(numbers) > 1 else numbers[0]
@@ -143,14 +122,13 @@ def _setting(key: str, value: object) -> str:
     return f"{key}={','.join(map(str, value)) if isinstance(value, tuple) else str(value).lower()}"
 
 
-def _build(names: list[str], settings: dict[str, Any]) -> Rules:
-    ties = _agreed({n: NAMED[n].ties for n in names if NAMED[n].ties}, "who wins ties", "defender")
-    return Rules(
-        _side("attacker", names, settings),
-        _side("defender", names, settings),
-        settings.get("ties", ties),
-        settings.get("match_dice", any(NAMED[name].match_dice for name in names)),
-    )
+def _build(names: list[str], settings: dict[str, Any]) -> Fields:
+    named = {
+        "ties": _agreed({n: NAMED[n].ties for n in names if NAMED[n].ties}, "who wins ties", "defender"),
+        "match_dice": any(NAMED[name].match_dice for name in names),
+    }
+    shared = {key: value for key, value in settings.items() if key in CLASSIC}
+    return named | shared | {side: _side(side, names, settings) for side in SIDES}
 
 
 def _side(side: str, names: list[str], settings: dict[str, Any]) -> Side:
@@ -160,7 +138,7 @@ def _side(side: str, names: list[str], settings: dict[str, Any]) -> Side:
     clamps = {name: NAMED[name].clamp for name in names if NAMED[name].side == side and NAMED[name].bonus}
     clamp = _agreed(clamps, f"whether the {side}'s bonus is clamped", False)
     try:
-        dice = Side(own.pop("dice", SIDES[side] + sum(change.dice for change in changes))).dice
+        dice = Side(own.pop("dice", SIDES[side].dice + sum(change.dice for change in changes))).dice
         faces = [8 if die < sum(change.d8s for change in changes) else 6 for die in range(dice)]
         bonus = [sum(sum(change.bonus[die : die + 1]) for change in changes) for die in range(dice)]
         return Side(dice, **({"faces": faces, "bonus": bonus, "clamp": clamp} | own))

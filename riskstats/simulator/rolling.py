@@ -1,10 +1,11 @@
 """Many battles side by side: raw random bits pick a roll, and a table says what it costs.
 
 Every roll has the same number of random codes. The codes left over void the round, which is then rolled
-again, so there is no modulo bias.
+again, so there is no modulo bias. A side that rolls its 1s again has its dice rolled one by one instead.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from math import prod
 from threading import Event
 from typing import Any, NamedTuple
@@ -13,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
-from ..rules import Rules, Side
-from ..rules.model import TIE_LOSSES, matchups, scores
+from ..rules import TIE_LOSSES, Rules, Side, matchups, pairs_compared, scores
 
 MAX_JOINT_ROLLS = 2**16  # beyond this, each side's hand is looked up by itself
 
@@ -54,6 +54,28 @@ def _by_code(rows: list[NDArray[Any]]) -> NDArray[Any]:
     return table
 
 
+def _roll_with_rerolls(side: Side, count: int, bits: np.random.BitGenerator) -> NDArray[np.int32]:
+    """Rolls of all a side's dice, each as a number with a digit for each die. Fewer dice are the first of these."""
+    rng, rolls, left = np.random.Generator(bits), np.zeros(count, np.int32), np.full(count, side.reroll_ones, np.int8)
+    for faces in side.faces:
+        digits = rng.integers(faces, size=count, dtype=np.int32)  # 0 is a 1
+        ones = np.flatnonzero((digits == 0) & (left > 0))
+        left[ones] -= 1
+        while len(ones):
+            digits[ones] = again = rng.integers(faces, size=len(ones), dtype=np.int32)
+            ones = ones[again == 0]
+        rolls = rolls * faces + digits
+    return rolls
+
+
+def _hands(side: Side, cup: Cup) -> Callable[[Armies, np.random.BitGenerator], NDArray[np.int32]]:
+    """A function from numbers of dice, which it may overwrite, to a random hand for each."""
+    if not side.reroll_ones:
+        return partial(_draw, _by_code(cup.rolls))
+    table = np.array([rolls.repeat(prod(side.faces) // len(rolls)) for rolls in cup.rolls])
+    return lambda dice, bits: table[dice, _roll_with_rerolls(side, len(dice), bits)]
+
+
 def _draw(table: NDArray[Any], rows: Armies, bits: np.random.BitGenerator) -> NDArray[Any]:
     """A random entry from each of these rows of the table. This overwrites `rows`."""
     codes = table.shape[1]
@@ -74,17 +96,21 @@ class Dice:
         # The attacker's losses are in the high four bits, and the defender's in the low four.
         self._losses = np.zeros((len(attack.dice), len(defense.dice)), np.uint8)
         tie = np.uint8(TIE_LOSSES[rules.ties][0] << 4 | TIE_LOSSES[rules.ties][1])
-        for place in range(min(rules.attacker.dice, rules.defender.dice)):
+        for place in range(pairs_compared(rules, rules.attacker.dice, rules.defender.dice)):
             ours, theirs = attack.scores[:, place, None], defense.scores[:, place]
             cost = np.where(ours < theirs, np.uint8(1 << 4), np.where(ours > theirs, np.uint8(1), tie))
             self._losses += cost * ((attack.dice[:, None] > place) & (defense.dice > place))
-        self._hands = _by_code(attack.rolls), _by_code(defense.rolls)
+        self._hands = _hands(rules.attacker, attack), _hands(rules.defender, defense)
+        self.rerolls = bool(rules.attacker.reroll_ones or rules.defender.reroll_ones)
         self._joint = None
-        if prod(rules.attacker.faces + rules.defender.faces) <= MAX_JOINT_ROLLS:
+        if prod(rules.attacker.faces + rules.defender.faces) <= MAX_JOINT_ROLLS and not self.rerolls:
             self._joint = _by_code([self._losses[np.ix_(a, d)].ravel() for a in attack.rolls for d in defense.rolls])
         self._pace = {}  # each side's average losses in a round, only ever used to estimate the work
         for i, j in matchups(rules):
-            p, q = (np.bincount(rolls) / len(rolls) for rolls in (attack.rolls[i], defense.rolls[j]))
+            rolled = [attack.rolls[i], defense.rolls[j]]
+            if self.rerolls:  # the rolls are not equally likely, so a sample stands for them
+                rolled = [draw(np.full(2**15, n, np.int32), np.random.SFC64(n)) for draw, n in zip(self._hands, (i, j))]
+            p, q = (np.bincount(rolls) / len(rolls) for rolls in rolled)
             costs = self._losses[: len(p), : len(q)]
             self._pace[i, j] = float(p @ (costs >> 4) @ q), float(p @ (costs & 15) @ q)
 
@@ -101,7 +127,7 @@ class Dice:
     def roll(self, attack: Armies, defense: Armies, bits: np.random.BitGenerator) -> NDArray[np.uint8]:
         """The losses of one round with these numbers of dice, which it overwrites."""
         if self._joint is None:
-            return self._losses[_draw(self._hands[0], attack, bits), _draw(self._hands[1], defense, bits)]
+            return self._losses[self._hands[0](attack, bits), self._hands[1](defense, bits)]
         attack *= self.rules.defender.dice + 1
         attack += defense
         return _draw(self._joint, attack, bits)

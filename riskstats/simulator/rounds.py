@@ -5,20 +5,30 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import _checks
-from ..rules import Rules, as_rules
-from ..rules.model import TIE_LOSSES, dice_rolled, scores
+from ..rules import TIE_LOSSES, Rules, Side, as_rules, dice_rolled, scores
 from .rolling import check_seed
 
 
-class Round(NamedTuple):
-    """One roll of both sides' dice. The dice are as they fell, highest first, before any bonus."""
-
+class _Round(NamedTuple):
     attacker_dice: tuple[int, ...]
     defender_dice: tuple[int, ...]
     attacker_losses: int
     defender_losses: int
     attackers_left: int
     defenders_left: int
+
+
+class Round(_Round):
+    """One roll of both sides' dice. The dice are highest first, after any re-roll and before any bonus.
+
+    The re-rolls are what each 1 that was rolled again became. They are no items of the tuple, which unpacks into six.
+    """
+
+    attacker_rerolls: tuple[int, ...] = ()
+    defender_rerolls: tuple[int, ...] = ()
+
+    def __repr__(self) -> str:
+        return super().__repr__()[:-1] + "".join(f", {name}={dice}" for name, dice in vars(self).items() if dice) + ")"
 
 
 def play(
@@ -42,14 +52,32 @@ def play(
 
 def _rounds(attackers: int, defenders: int, rules: Rules, retreat_at: int, rng: random.Random) -> Iterator[Round]:
     while attackers > retreat_at and defenders > 0:
-        attack, defense = (
-            tuple(sorted((rng.randint(1, faces) for faces in side.faces[:dice]), reverse=True))
-            for side, dice in zip((rules.attacker, rules.defender), dice_rolled(rules, attackers, defenders))
+        dice = dice_rolled(rules, attackers, defenders)
+        (attack, ours_again), (defense, theirs_again) = (
+            _roll(rules.attacker, dice[0], rng),
+            _roll(rules.defender, dice[1], rng),
         )
         pairs = [
             (1, 0) if ours < theirs else (0, 1) if ours > theirs else TIE_LOSSES[rules.ties]
             for ours, theirs in zip(scores(rules.attacker, attack), scores(rules.defender, defense))
         ]
-        lost, killed = map(sum, zip(*pairs))
+        lost, killed = map(sum, zip(*pairs[: rules.pairs]))
         attackers, defenders = attackers - lost, defenders - killed
-        yield Round(attack, defense, lost, killed, attackers, defenders)
+        played = Round(attack, defense, lost, killed, attackers, defenders)
+        if ours_again or theirs_again:
+            played.attacker_rerolls, played.defender_rerolls = ours_again, theirs_again
+        yield played
+
+
+def _roll(side: Side, dice: int, rng: random.Random) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """A side's dice, and those of them that were a 1 at first."""
+    roll: list[int] = []
+    again: tuple[int, ...] = ()
+    for faces in side.faces[:dice]:
+        value = rng.randint(1, faces)
+        if value == 1 and len(again) < side.reroll_ones:
+            while value == 1:
+                value = rng.randint(1, faces)
+            again += (value,)
+        roll.append(value)
+    return tuple(sorted(roll, reverse=True)), again

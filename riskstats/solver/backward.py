@@ -14,8 +14,7 @@ from .. import _checks
 from .._tables import STATISTICS, grid_frame
 from ..dice import Losses, decisive_odds
 from ..outcome import slack
-from ..rules import Rules, as_rules
-from ..rules.model import dice_rolled
+from ..rules import Rules, as_rules, dice_rolled
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 from .. import _checks
 from ..dice import decisive_odds
 from ..outcome import Number, Outcome
-from ..rules import Rules, as_rules
-from ..rules.model import MAX_DICE, dice_rolled
+from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
 
 MAX_EXACT = 1_000
 TINY = sys.float_info.min

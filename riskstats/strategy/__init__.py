@@ -2,8 +2,16 @@
 
 from .choices import best_play
 from .garrison import best_garrison
-from .needed import attackers_needed, defenders_needed
+from .needed import OutOfReach, attackers_needed, defenders_needed
 from .paths import campaign
 from .stopping import best_retreat
 
-__all__ = ["attackers_needed", "best_garrison", "best_play", "best_retreat", "campaign", "defenders_needed"]
+__all__ = [
+    "OutOfReach",
+    "attackers_needed",
+    "best_garrison",
+    "best_play",
+    "best_retreat",
+    "campaign",
+    "defenders_needed",
+]

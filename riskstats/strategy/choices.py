@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from .. import _checks
 from .._tables import grid_frame
-from .._words import html_summary, percent
-from ..dice import Losses, can_win, count_against_hands, hands
-from ..rules import Rules, as_rules
-from ..rules.model import MAX_DICE, dice_rolled
+from .._words import html_summary
+from ..dice import Losses, count_against_hands, hands
+from ..outcome import as_shown
+from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
 from ..solver.backward import Floats, Ints, Sweep
 
 if TYPE_CHECKING:
@@ -37,14 +37,20 @@ class BestPlay:
 
     rules: Rules
     sees_roll: bool
-    _wins: Floats  # [attackers, defenders]
+    _values: Floats  # [attackers, defenders, (win, loss)]
     _attack: NDArray[np.int8]  # [attackers, defenders]
     _defense: NDArray[np.int8]  # [attackers, defenders, what the defender sees]
 
     @property
     def win(self) -> float:
         """The attacker's chance."""
-        return float(self._wins[-1, -1])
+        return float(self._values[-1, -1, 0])
+
+    @property
+    def grid(self) -> "pd.DataFrame":
+        """The attacker's chance from each state: attackers, defenders, win."""
+        wins = self._values[1:, 1:, 0].copy()
+        return grid_frame(len(wins), wins.shape[1], {"win": wins})
 
     @cached_property
     def policy(self) -> "pd.DataFrame":
@@ -65,44 +71,48 @@ class BestPlay:
             defender_dice=replies[state, hand_index].astype(np.int64),
         )
 
-    def _shown(self) -> str:
-        hopeless = self.win == 0 and not can_win(self.rules)
-        return percent(self.win, against=0.5, certain=hopeless or 1 in self._wins.shape)
+    def shown(self, *, against: float | None = 0.5) -> str:
+        """`win` as text for a person. See `Outcome.shown`."""
+        return as_shown(self.win, self._values[-1, -1, 1], self._values[self._values > 0].min(), against)
 
     def _title(self) -> str:
         seen = ", the defender sees the roll" if self.sees_roll else ""
-        return f"{len(self._wins) - 1:,} v {self._wins.shape[1] - 1:,}, {self.rules} rules{seen}"
+        return f"{len(self._values) - 1:,} v {self._values.shape[1] - 1:,}, {self.rules} rules{seen}"
 
     def __repr__(self) -> str:
-        return f"<BestPlay {self._title()}: win {self._shown()}>"
+        return f"<BestPlay {self._title()}: win {self.shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {"win": self._shown(), "attack dice now": str(self._attack[-1, -1])}
+        rows = {"win": self.shown(), "attack dice now": str(self._attack[-1, -1])}
         if not self.sees_roll:
             rows["defense dice now"] = str(self._defense[-1, -1, 0])
         return html_summary(self._title(), rows)
 
 
-def best_play(attackers: int, defenders: int, *, rules: Rules | str = "classic", sees_roll: bool = False) -> BestPlay:
+def best_play(
+    attackers: int,
+    defenders: int,
+    *,
+    rules: Rules | str = "classic",
+    sees_roll: bool = False,
+    habit: Reply | None = None,
+) -> BestPlay:
     """Solve a battle in which each side may roll fewer dice. Between equal choices a side takes more.
 
-    With `sees_roll` the defender chooses after the attacker has rolled.
+    With `sees_roll` the defender chooses after the attacker has rolled. A `habit` is such a defender who does not
+    choose well but by a rule: a function from the attacker's roll, highest die first, to the dice that answer it.
 
     >>> round(best_play(10, 10, sees_roll=True).win, 4)
     0.4529
     """
     attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " in best_play")
-    rules, sees_roll = as_rules(rules), _checks.flag("sees_roll", sees_roll)
+    rules, sees_roll = as_rules(rules), _checks.flag("sees_roll", sees_roll) or habit is not None
+    _checks.function("habit", habit, "lambda roll: 1 if min(roll[:2]) >= 4 else 2")
     rows = attackers * defenders * len(hands(rules.attacker, rules.attacker.dice))
     if sees_roll and rows > MAX_POLICY_ROWS:
         raise ValueError(
             f"attackers x defenders x attack hands is {rows:,}; the limit with sees_roll is {MAX_POLICY_ROWS:,}"
         )
-    return solve(attackers, defenders, rules, sees_roll)
-
-
-def solve(attackers: int, defenders: int, rules: Rules, sees_roll: bool, habit: Reply | None = None) -> BestPlay:
-    """The game's solution, or the best attack against a defender who picks dice for a roll by `habit`."""
     sweep = Sweep(attackers, defenders, 2, rules)
     sweep.table[1:, 0, 0] = sweep.table[0, 1:, 1] = 1
     options = [_Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, rules.attacker.dice + 1)]
@@ -114,7 +124,7 @@ def solve(attackers: int, defenders: int, rules: Rules, sees_roll: bool, habit: 
         for dice, reply in enumerate(replies, 1):
             chosen = attack[a, d] == dice
             defense[a[chosen], d[chosen], : reply.shape[1]] = reply[chosen]
-    return BestPlay(rules, sees_roll, sweep.table[..., 0], attack, defense)
+    return BestPlay(rules, sees_roll, sweep.table, attack, defense)
 
 
 class _Attack:
@@ -123,7 +133,9 @@ class _Attack:
     def __init__(self, rules: Rules, dice: int, moves: list[Losses], sees_roll: bool, habit: Reply | None) -> None:
         rolls = hands(rules.attacker, dice)
         self.seen = np.array(list(rolls.values())) / sum(rolls.values())
-        self.habit = None if habit is None else np.array([habit(roll) for roll in rolls])
+        self.habit = habit and np.array(
+            [_checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
+        )
         odds = np.zeros((dice_rolled(rules, dice, MAX_DICE)[1], len(rolls), len(moves) + 1))
         for reply, by_hand in enumerate(odds, 1):
             for losses, count in count_against_hands(rules, dice, reply).items():

@@ -41,13 +41,17 @@ class Garrison:
         """The attacker's chance to take the whole path."""
         return self._attack.win
 
+    def shown(self, *, against: float | None = 0.5) -> str:
+        """`win` as text for a person. See `Outcome.shown`."""
+        return self._attack.shown(against=against)
+
     def __repr__(self) -> str:
-        return f"<Garrison {self.armies}: the attacker wins {self._attack._shown()}>"
+        return f"<Garrison {self.armies}: the attacker wins {self.shown()}>"
 
     def _repr_html_(self) -> str:
         rows = {"best garrison": ", ".join(map(str, self.armies))}
-        rows["the attacker takes all"] = self._attack._shown()
-        return html_summary(self._attack._title(), rows)
+        rows["the attacker takes all"] = self.shown()
+        return html_summary(self._attack.title(), rows)
 
 
 def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathRules = "classic") -> Garrison:

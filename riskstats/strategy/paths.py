@@ -8,8 +8,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks
-from .._words import html_summary, percent
-from ..outcome import is_complete
+from .._words import html_summary
+from ..outcome import as_shown
 from ..rules import Rules, as_rules
 from ..solver.forward import endings
 
@@ -50,7 +50,7 @@ class Campaign:
     defenders: tuple[int, ...]
     rules: tuple[Rules, ...]
     taken: tuple[float, ...]
-    _endings: list[tuple[int, int, int, float]] = field(compare=False)
+    endings: list[tuple[int, int, int, float]] = field(compare=False)
 
     @property
     def win(self) -> float:
@@ -66,24 +66,24 @@ class Campaign:
         import pandas as pd
 
         columns = ["territories_taken", "attackers_left", "defenders_left", "probability"]
-        return pd.DataFrame(self._endings, columns=columns)
+        return pd.DataFrame(self.endings, columns=columns)
 
-    def _shown(self, territory: int = -1, against: float = 0.5) -> str:
-        territory %= len(self.taken)
-        chance = self.taken[territory]
-        certain = is_complete(p for *_, p in self._endings) and (chance == 0 or self._endings[0][0] > territory)
-        return percent(chance, against=against, certain=certain)
+    def shown(self, territory: int = -1, *, against: float | None = 0.5) -> str:
+        """The chance `taken[territory]` as text for a person. See `Outcome.shown`."""
+        territory = _checks.whole("territory", territory, -len(self.taken), len(self.taken) - 1) % len(self.taken)
+        stopped = self.endings[0][0] <= territory
+        return as_shown(self.taken[territory], stopped, min(p for *_, p in self.endings), against)
 
-    def _title(self) -> str:
+    def title(self) -> str:
         path = ", ".join(map(str, self.defenders[:8])) + (", ..." if len(self.defenders) > 8 else "")
         return f"{self.attackers:,} along {path}, {self.rules[0] if len(set(self.rules)) == 1 else 'mixed'} rules"
 
     def __repr__(self) -> str:
-        return f"<Campaign {self._title()}: win {self._shown()}>"
+        return f"<Campaign {self.title()}: win {self.shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {f"takes territory {i + 1} (held by {d:,})": self._shown(i) for i, d in enumerate(self.defenders)}
-        return html_summary(self._title(), rows)
+        rows = {f"takes territory {i + 1} (held by {d:,})": self.shown(i) for i, d in enumerate(self.defenders)}
+        return html_summary(self.title(), rows)
 
 
 def campaign(attackers: int, defenders: Sequence[int], *, rules: PathRules = "classic") -> Campaign:

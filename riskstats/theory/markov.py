@@ -12,8 +12,7 @@ from scipy.sparse.linalg import spsolve_triangular
 
 from .. import _checks
 from ..dice import round_odds
-from ..rules import Rules, as_rules
-from ..rules.model import matchups
+from ..rules import Rules, as_rules, matchups
 
 MAX_ARMIES = 1_000
 MAX_POWER_ARMIES = 200

@@ -9,8 +9,7 @@ from statistics import NormalDist
 
 from .. import _checks
 from ..dice import round_odds
-from ..rules import Rules, as_rules
-from ..rules.model import MAX_DICE, dice_rolled
+from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,18 @@
+"""How the margins of a distribution are gathered into the bars of a histogram."""
+
+
+def bin_width(low: int, high: int, most: int) -> int:
+    """The margins to a bin, for about `most` bins from `low` to `high`.
+
+    It is 1 or even: a round mostly moves the margin by 2, and an odd width would beat against that.
+    """
+    width = -(-(high - low + 1) // most)
+    return width + width % 2 if width > 1 else 1
+
+
+def bin_span(margin: int, width: int) -> tuple[int, int]:
+    """The first and last margin of the bin that holds this one. No bin mixes signs, and 0 has one to itself."""
+    if margin == 0:
+        return 0, 0
+    first = (margin - 1) // width * width + 1 if margin > 0 else margin // width * width
+    return first, first + width - 1

@@ -1,0 +1,60 @@
+"""The rule sets that have a name, each as a change to the classic rules."""
+
+from typing import NamedTuple
+
+from .side import MAX_DICE
+
+
+class Change(NamedTuple):
+    """What a name changes in the classic rules."""
+
+    effect: str
+    origin: str
+    side: str = ""
+    dice: int = 0
+    d8s: int = 0
+    bonus: tuple[int, ...] = ()
+    clamp: bool = False
+    ties: str = ""
+    match_dice: bool = False
+
+
+_FACTIONS, _GLOBAL, _LEGACY, _2210 = "Risk: Factions", "RISK: Global Domination", "Risk Legacy", "Risk 2210 A.D."
+NAMED = {
+    "classic": Change("3 dice against 2, ties to the defender", "the game"),
+    "draws": Change(
+        "a tie costs nobody; the defender rolls no more dice than the attacker",
+        "the simulation study",
+        ties="draw",
+        match_dice=True,
+    ),
+    "attack-die": Change("one more attack die", _FACTIONS, "attacker", dice=1),
+    "defense-die": Change("one more defense die", _FACTIONS, "defender", dice=1),
+    "attacker-airfield": Change("the highest attack die gets +1, so a 6 counts 7", _FACTIONS, "attacker", bonus=(1,)),
+    "defender-airfield": Change("the highest defense die gets +1, so a 6 counts 7", _FACTIONS, "defender", bonus=(1,)),
+    "risiko": Change("one more defense die", "RisiKo!, TEG, WAR", "defender", dice=1),
+    "capital": Change("one more defense die", _GLOBAL, "defender", dice=1),
+    "wall": Change("one more defense die", _GLOBAL, "defender", dice=1),
+    "zombies": Change("the defenders are zombies, and lose ties", _GLOBAL, ties="attacker"),
+    "bunker": Change("the highest defense die gets +1, up to 6", _LEGACY, "defender", bonus=(1,), clamp=True),
+    "ammo-shortage": Change("the highest defense die gets -1, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True),
+    "fortification": Change(
+        "each defense die gets +1, up to 6; this one never wears out",
+        _LEGACY,
+        "defender",
+        bonus=(1,) * MAX_DICE,
+        clamp=True,
+    ),
+    "attacker-commander": Change("one attack die has 8 faces and is picked up first", _2210, "attacker", d8s=1),
+    "defender-commander": Change("one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1),
+    "space-station": Change("every defense die has 8 faces", _2210, "defender", d8s=MAX_DICE),
+}
+
+
+def named_rules() -> dict[str, Change]:
+    """Each name that a rule text may hold, with its `effect` in words and its `origin`.
+
+    >>> named_rules()["capital"].effect
+    'one more defense die'
+    """
+    return dict(NAMED)
