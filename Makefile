@@ -4,7 +4,8 @@
 PYTHON := python3
 PARAMETERS := SIZE:size MAX_ATTACKERS:max-attackers MAX_DEFENDERS:max-defenders \
 	FIXED_ATTACKERS:fixed-attackers FIXED_DEFENDERS:fixed-defenders RULES:rules COMPARE:compare \
-	METHOD:method SAMPLES:samples SEED:seed QUANTILES:quantiles FIGURE_FORMAT:figure-format DPI:dpi OUT:out
+	METHOD:method SAMPLES:samples SEED:seed QUANTILES:quantiles FIGURE_FORMAT:figure-format DPI:dpi OUT:out \
+	NOTEBOOKS:notebooks
 _names := $(foreach pair,$(PARAMETERS),$(firstword $(subst :, ,$(pair))))
 _given := $(filter-out PYTHON,$(foreach name,$(.VARIABLES),$(if $(findstring command,$(origin $(name))),$(name))))
 ifneq ($(filter-out $(_names),$(_given)),)
@@ -43,6 +44,7 @@ help:
 	@echo '  make report RULES=capital+zombies COMPARE=classic QUANTILES=5%,50%,95%'
 	@echo '  make report RULES=draws COMPARE=none METHOD=simulated SAMPLES=300 SEED=1'
 	@echo '  make report FIGURE_FORMAT=svg DPI=300'
+	@echo '  make report NOTEBOOKS=~/my-chapters'
 	@echo 'PYTHON=python3.13 chooses the interpreter. See docs/report.md.'
 
 report: _check $(call _with,report)

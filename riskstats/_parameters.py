@@ -32,11 +32,14 @@ HELP = {
     "figure_format": "png, svg or pdf (default: png)",
     "dpi": "the resolution of the files in figures/ (default: 150)",
     "output_dir": "the folder for report.html, figures/ and data/ (default: build)",
+    "notebooks": "a folder of your own notebooks, to add as chapters in the order of their names",
 }
+CHAPTER_PARAMETERS = [name for name in HELP if name != "notebooks"]  # those that a notebook may declare
 
 
 @dataclass(frozen=True)
 class Parameters:
+    size: int
     max_attackers: int
     max_defenders: int
     fixed_attackers: int
@@ -50,6 +53,7 @@ class Parameters:
     figure_format: str
     dpi: int
     output_dir: Path | None
+    notebooks: Path | None
 
     @property
     def rule_sets(self) -> list[Rules]:
@@ -64,8 +68,8 @@ class Parameters:
         return max(self.fixed_attackers, least[0]), self.max_defenders
 
     def plain(self) -> dict[str, Any]:
-        """The values as JSON and papermill take them, without the output folder."""
-        values = {name: value for name, value in vars(self).items() if name != "output_dir"}
+        """The values as JSON and papermill take them, without the folders, and without the size that the sides repeat."""
+        values = {name: value for name, value in vars(self).items() if name not in ("size", "output_dir", "notebooks")}
         return values | {
             "rules": str(self.rules),
             "compare": str(self.compare or "none"),
@@ -114,6 +118,7 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
     if len(quantiles) > MAX_QUANTILES:
         raise ValueError(f"{spell('quantiles')} may list up to {MAX_QUANTILES} chances, not {len(quantiles)}")
     parameters = Parameters(
+        size=size,
         max_attackers=whole("max_attackers", size),
         max_defenders=whole("max_defenders", size),
         fixed_attackers=whole("fixed_attackers", 10),
@@ -127,7 +132,10 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         figure_format=choice("figure_format", "png", "svg", "pdf"),
         dpi=whole("dpi", 150, 30, 1_200),
         output_dir=_folder(spell("output_dir"), given.get("output_dir")),
+        notebooks=_folder(spell("notebooks"), given.get("notebooks")),
     )
+    if parameters.notebooks and not notebooks_in(parameters.notebooks):
+        raise ValueError(f"{spell('notebooks')} must name a folder with .ipynb files, not {str(parameters.notebooks)!r}")
     for names, limit in (
         (("max_attackers", "max_defenders"), MAX_BATTLES),
         (("max_attackers", "fixed_defenders"), _checks.MAX_GRID),
@@ -141,6 +149,13 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
                 f"the report's limit is {limit:,}"
             )
     return parameters
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """A folder's notebooks in the order of their names, whatever their letter case. Hidden files are left out."""
+    paths = folder.iterdir() if os.path.isdir(folder) else ()  # noqa: PTH112 (Path's raises on a name that is too long)
+    found = [path for path in paths if path.suffix.lower() == ".ipynb" and path.name[0] != "." and path.is_file()]
+    return sorted(found, key=lambda path: (path.name.casefold(), path.name))
 
 
 def _folder(name: str, value: Any) -> Path | None:

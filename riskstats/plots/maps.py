@@ -1,16 +1,37 @@
 """Heatmaps of a grid: attackers across and defenders up."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from contourpy import contour_generator
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import Colormap
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
-from .._checks import quote, real
-from .._words import level
+from .._checks import flag, quote, real
+from .._words import level, percent, signed
+from ..outcome import with_interval
 from . import style
+from .readouts import readout
+
+MOST_LABELED = 10  # a grid with up to this many battles a side has room for its values
+SHARES = ("win", "loss", "survival")
+BATTLE = ("attackers", "defenders")
+
+
+class Scale(NamedTuple):
+    """How a column is shown."""
+
+    label: str
+    colors: Colormap
+    low: float
+    high: float
+    write: Callable[..., str]  # a value, with an optional number of digits
 
 
 def quantile_of(column: str) -> float | None:
@@ -21,10 +42,10 @@ def quantile_of(column: str) -> float | None:
 def require(table: pd.DataFrame, *columns: str) -> None:
     if not isinstance(table, pd.DataFrame):
         raise TypeError(f"grid must be a DataFrame from rs.grid or rs.simulate_grid, not {quote(table)}")
-    for column in columns:
+    for column in (*BATTLE, *columns):
         if column not in table:
             raise ValueError(f"the grid has no column {quote(column)}; it has {', '.join(map(str, table.columns))}")
-    if table.empty or table.duplicated(["attackers", "defenders"]).any():
+    if table.empty or table.duplicated(list(BATTLE)).any():
         raise ValueError("grid must have one row for each battle, and at least one; select one rule set first")
 
 
@@ -67,60 +88,129 @@ def tiles(grid: pd.DataFrame, column: str, ax: Axes, **colors: Any) -> AxesImage
     return image
 
 
-def equal_armies(ax: Axes) -> None:
-    ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
-    ax.plot(
-        ends,
-        ends,
-        color=style.INK,
-        gapcolor="white",
-        linewidth=1,
-        linestyle=(0, (4, 4)),
-        label="Equal armies",
-    )
-
-
-def heatmap(grid: pd.DataFrame, column: str = "win", *, limit: float | None = None, ax: Axes | None = None) -> Axes:
+def heatmap(
+    grid: pd.DataFrame,
+    column: str = "win",
+    *,
+    limit: float | None = None,
+    values: bool | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """One column of a grid, with the line of equal armies and the line where the column favors neither side.
 
     `limit` is where the colors end for a column in armies; give panels the same one to compare them.
+    `values` writes each value in its cell, which is the default up to 10 v 10.
     """
-    require(grid, "attackers", "defenders", column)
-    if limit is not None and real("limit", limit) <= 0:
-        raise ValueError(f"limit must be above 0, not {quote(limit)}")
-    ax, q = style.current(ax), quantile_of(column)
-    armies = limit or max(float(grid[column].abs().max()), 1)
-    margin = style.DIVERGING, -armies, armies, 0, "Margin 0"
-    label, colors, low, high, middle, line = {
-        "win": ("Chance that the attacker wins", style.DIVERGING, 0, 1, 0.5, "Even odds"),
-        "loss": ("Chance that the defender holds", style.DIVERGING.reversed(), 0, 1, 0.5, "Even odds"),
-        "survival": ("Share of the attackers left", style.REDS, 0, 1, 0.5, "Half survive"),
-        "std": ("Standard deviation of the margin", style.PURPLES, 0, armies, None, ""),
-        "mean": ("Mean margin", *margin),
-    }.get(column, (f"{level(q)} quantile of the margin" if q else column, *margin))
-    image = tiles(grid, column, ax, cmap=colors, vmin=low, vmax=high)
-    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
-    bar.outline.set_visible(False)
-    if middle == 0.5:
-        style.percent_ticks(bar.ax.yaxis)
+    require(grid, column)
+    ax, scale = style.current(ax), _scale(column, _limit(limit, max(float(grid[column].abs().max()), 1)))
+    bar, labeled = _paint(grid, column, scale, values, ax)
+    if column in ("win", "loss") and "samples" in grid.attrs:
+        _offer(grid, column, scale._replace(write=partial(with_interval, samples=grid.attrs["samples"])), ax)
+    if column in SHARES:
+        style.percent_ticks(bar)
         bar.set_ticks([0, 0.25, 0.5, 0.75, 1])
-    elif middle == 0:
-        style.whole_ticks(bar.ax.yaxis, sign=True)
-    equal_armies(ax)
-    if middle is not None:
-        edge = frontier(grid.assign(loss=1 - grid["loss"]) if column == "loss" else grid, column, middle)
-        if len(edge) > 1:
-            ax.plot(edge.index, edge, color=style.INK, linewidth=1.5, label=line)
-        if column == "win" and (rise := slope(edge)) is not None:
-            box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"}
-            ax.text(
-                0.97,
-                0.04,
-                f"Even odds: slope {rise:.2f}",
-                transform=ax.transAxes,
-                ha="right",
-                size=9,
-                bbox=box,
-            )
+    elif column != "std":
+        style.whole_ticks(bar, sign=True)
+    lines = {"win": ("win", 0.5, "Even odds"), "loss": ("loss", 0.5, "Even odds"), "std": ("win", 0.5, "Even odds")}
+    lines["survival"] = "survival", 0.5, "Half survive"
+    source, middle, name = lines.get(column, (column, 0, "Margin 0"))
+    if source in grid:
+        _contour(grid, source, middle, name, ax)
+    if column == "win" and not labeled and (rise := slope(frontier(grid, "win", 0.5))) is not None:
+        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"}
+        ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size=9, bbox=box)
     ax.legend(loc="upper left", frameon=True)
     return ax
+
+
+def difference(
+    grid: pd.DataFrame,
+    baseline: pd.DataFrame,
+    column: str = "win",
+    *,
+    limit: float | None = None,
+    values: bool | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A column of `grid` minus the same of `baseline`, on a scale centered on zero. Red favors the attacker.
+
+    Chances and survival differ in percentage points, and so `limit` is in points for them.
+    """
+    require(grid, column)
+    require(baseline, column)
+    change = grid.set_index(list(BATTLE))[column] - baseline.set_index(list(BATTLE))[column]
+    if not len(change) == len(grid) == len(baseline):
+        raise ValueError("grid and baseline must hold the same battles; make both with the same armies")
+    factor, unit = (100, "points") if column in SHARES else (1, "armies")
+    end = _limit(limit, factor * float(change.abs().max()) or 1)
+    colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
+    scale = Scale(f"{_scale(column, 1).label}: change in {unit}", colors, -end, end, partial(signed, digits=1))
+    ax = style.current(ax)
+    bar, _ = _paint((factor * change).reset_index(), column, scale, values, ax)
+    bar.set_label_text(scale.label.replace(": ", ":\n"))
+    bar.set_major_formatter(lambda n, _: f"{round(n, 9):+g}".replace("-", "−") if round(n, 9) else "0")
+    ax.legend(loc="upper left", frameon=True)
+    return ax
+
+
+def _limit(limit: float | None, default: float) -> float:
+    if limit is not None and real("limit", limit) <= 0:
+        raise ValueError(f"limit must be above 0, not {quote(limit)}")
+    return limit or default
+
+
+def _scale(column: str, armies: float) -> Scale:
+    def spread(value: float, digits: int = 1) -> str:
+        return f"{value:,.{max(digits, 1)}f}"
+
+    q, margins = quantile_of(column), (style.DIVERGING, -armies, armies)
+    return {
+        "win": Scale("Chance that the attacker wins", style.DIVERGING, 0, 1, percent),
+        "loss": Scale("Chance that the defender holds", style.DIVERGING.reversed(), 0, 1, percent),
+        "survival": Scale("Share of the attackers left", style.REDS, 0, 1, percent),
+        "std": Scale("Standard deviation of the margin", style.PURPLES, 0, armies, spread),
+    }.get(column) or (
+        Scale(f"{level(q)} quantile of the margin", *margins, signed)
+        if q
+        else Scale("Mean margin" if column == "mean" else column, *margins, partial(signed, digits=1))
+    )
+
+
+def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, ax: Axes) -> tuple[Axis, bool]:
+    """The cells, the line of equal armies and the color bar. Returns the bar's axis, and whether cells have values."""
+    image = tiles(grid, column, ax, cmap=scale.colors, vmin=scale.low, vmax=scale.high)
+    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=scale.label)
+    bar.outline.set_visible(False)
+    ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
+    ax.plot(ends, ends, color=style.INK, gapcolor="white", linewidth=1, linestyle=(0, (4, 4)), label="Equal armies")
+    labeled = max(np.shape(image.get_array())) <= MOST_LABELED if values is None else flag("values", values)
+    if labeled and len(grid) > 2_500:
+        raise ValueError(f"values fit in up to 2,500 cells, not {len(grid):,}")
+    for a, d, value in grid[[*BATTLE, column]].dropna().itertuples(index=False) if labeled else ():
+        fill = scale.colors(image.norm(value))
+        ink = "white" if np.dot(fill[:3], (0.3, 0.59, 0.11)) < 0.5 else style.INK
+        behind = {"facecolor": fill, "edgecolor": "none", "pad": 0.6}  # so that no line runs through a number
+        text = scale.write(value, digits=0).removesuffix("%")
+        ax.text(a, d, text, ha="center", va="center", size=7.5, color=ink, bbox=behind, in_layout=False)
+    _offer(grid, column, scale, ax)
+    return bar.ax.yaxis, labeled
+
+
+def _offer(grid: pd.DataFrame, column: str, scale: Scale, ax: Axes) -> None:
+    text = f"{{attackers}} v {{defenders}}\n{scale.label}: {{value}}"
+    readout(ax, grid[list(BATTLE)].assign(value=grid[column]), BATTLE, text, value=scale.write)
+
+
+def _contour(grid: pd.DataFrame, column: str, value: float, label: str, ax: Axes) -> None:
+    """The line where a column passes a value, carried on to the edges of the outermost cells."""
+    cells, a, d = _cells(grid, column)
+    cells = cells - value if column == "loss" else value - cells  # now it rises with the defenders
+    if not np.isnan(cells).any():
+        cells.sort(axis=0)  # this changes only a noisy simulation, which then still gives one line
+    if not np.nanmin(cells) <= 1e-12 < np.nanmax(cells):
+        return
+    cells = np.pad(cells, 1, "reflect", reflect_type="odd")
+    across, up = np.arange(cells.shape[1]) + a - 1, np.arange(len(cells)) + d - 1
+    (points,) = contour_generator(across, up, cells, line_type="ChunkCombinedNan").lines(1e-12)[0]
+    if points is not None:
+        ax.plot(*np.transpose(points), color=style.INK, linewidth=1.5, label=label)

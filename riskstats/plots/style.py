@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import seaborn as sns
 from matplotlib import rcsetup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
 from .._words import signed
@@ -13,9 +13,11 @@ from .._words import signed
 ATTACKER, DEFENDER = "#c2432b", "#2569a8"
 INK, GRAY, PURPLE, GREEN, GOLD = "#222222", "#8a8a8a", "#5e3c99", "#1b8a6b", "#c8930a"
 
-DIVERGING = sns.blend_palette(["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True)
-REDS = sns.blend_palette(["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"], as_cmap=True)
-PURPLES = sns.blend_palette(["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"], as_cmap=True)
+_blend = LinearSegmentedColormap.from_list
+DIVERGING = _blend("sides", ["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
+REDS = _blend("attacker", ["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
+PURPLES = _blend("neither", ["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"])
+NEUTRAL = _blend("neutral", [GREEN, "#f8f6f2", PURPLE])  # for a change that favors neither side
 
 ATTACKERS, DEFENDERS = "Attackers (able to fight)", "Defenders"
 MARGIN = "Margin (attackers left − defenders left)"
@@ -23,7 +25,8 @@ MARGIN = "Margin (attackers left − defenders left)"
 
 def theme() -> dict[Any, Any]:
     """matplotlib settings for the report. The font is matplotlib's own, so figures are alike on all systems."""
-    return dict(sns.axes_style("ticks")) | {
+    return dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK) | {
+        "axes.axisbelow": True,
         "font.sans-serif": ["DejaVu Sans"],
         "font.size": 10,
         "axes.titlesize": 10.5,
@@ -36,6 +39,7 @@ def theme() -> dict[Any, Any]:
         "figure.constrained_layout.h_pad": 0.06,
         "legend.frameon": False,
         "legend.fontsize": 9.5,
+        "svg.fonttype": "none",  # text stays text, which an editor can change
         "svg.hashsalt": "riskstats",
         "pdf.fonttype": 42,
     }

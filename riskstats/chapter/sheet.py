@@ -1,14 +1,15 @@
 """A page to print and keep in the box."""
 
 import textwrap
+from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from . import style
+from ..plots import style
 
 
-def sheet(table: pd.DataFrame, title: str, notes: list[str]) -> Figure:
+def sheet(table: pd.DataFrame, title: str, notes: Sequence[str]) -> Figure:
     """A table in two halves side by side, on a page that fits both A4 and US Letter."""
     figure = Figure((8.27, 11))
     figure.text(0.08, 0.93, title, size=22, weight="bold")
