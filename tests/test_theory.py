@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import brute
 import numpy as np
 import pytest
 
@@ -89,3 +90,42 @@ print({"scipy", "sympy"} & set(sys.modules))
 def test_the_manual_lists_every_name():
     manual = (Path(__file__).parents[1] / "docs/theory.md").read_text(encoding="utf-8")
     assert [name for name in rs.theory.__all__ if name not in manual] == []
+
+
+def lengths_by_brute_force(rules, a, d, most):
+    fighting, ended = {(a, d): 1.0}, Counter()
+    for rounds in range(1, most + 1):
+        before, fighting = fighting, Counter()
+        for (a, d), chance in before.items():
+            attack = min(a, rules.attacker.dice)
+            for (i, j), p in brute.round_odds(rules, attack, brute.most_defense(rules, attack, d)).items():
+                if i == a or j == d:
+                    ended[rounds] += chance * p
+                else:
+                    fighting[a - i, d - j] += chance * p
+    return ended
+
+
+def test_battle_length(rules):
+    for a, d in [(1, 1), (1, 4), (3, 2), (12, 9)]:
+        lengths = rs.theory.battle_length(a, d, rules=rules)
+        assert lengths.sum() == pytest.approx(1, abs=1e-13)
+        assert lengths @ lengths.index == pytest.approx(Chain(a, d, rules).solve().rounds, rel=1e-12)
+        if a < 12:
+            assert lengths.loc[:8].to_dict() == pytest.approx(lengths_by_brute_force(rules, a, d, 8), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", ["classic", "draws", "defender.dice=3+pairs=2+attacker.reroll_ones=1"])
+def test_battle_length_against_real_dice(name):
+    played = Counter(min(len(list(rs.play(6, 5, rules=name, seed=seed))), 10) for seed in range(1_000))
+    exact = rs.theory.battle_length(6, 5, rules=name).groupby(lambda rounds: min(rounds, 10)).sum()
+    assert rs.theory.goodness_of_fit(played, exact) > 0.001
+
+
+def test_battle_length_at_its_edges():
+    assert rs.theory.battle_length(0, 3).to_dict() == rs.theory.battle_length(3, 0).to_dict() == {0: 1}
+    assert rs.theory.battle_length(1, 1, rules="draws")[20] == pytest.approx(5 / 6**20, rel=1e-12, abs=0)
+    with pytest.raises(ValueError, match="200"):
+        rs.theory.battle_length(201, 3)
+    with pytest.raises(ValueError, match="rounds are drawn"):
+        rs.theory.battle_length(3, 3, rules=rs.Rules(*[rs.Side(2, faces=20, bonus=(18, 18), clamp=True)] * 2, "draw"))

@@ -1,0 +1,152 @@
+import json
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+
+import brute
+import numpy as np
+import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
+
+import riskstats as rs
+from riskstats.theory import check_certificate, prove_all_dice
+from riskstats.theory.certificate import Gaps, Line
+
+CLASSIC = prove_all_dice().certificate
+
+
+def rolls_fewer(rules, size):
+    """The battles in which the solver's best play departs from all dice."""
+    policy = rs.best_play(size, size, rules=rules).policy
+    attack = np.minimum(policy.attackers, rules.attacker.dice)
+    defense = np.minimum(policy.defenders, np.minimum(rules.defender.dice, attack if rules.match_dice else 6))
+    fewer = policy[(policy.attacker_dice < attack) | (policy.defender_dice < defense)]
+    return set(zip(fewer.attackers, fewer.defenders))
+
+
+def test_the_classic_proof():
+    assert prove_all_dice().proved and prove_all_dice().counterexample is None and check_certificate(CLASSIC)
+    assert repr(prove_all_dice()) == "<Proof that all dice are best, classic rules: proved>"
+    attacker, defender = {("attacker", dice, 0) for dice in (1, 2)}, {("defender", 1, dice) for dice in (1, 2, 3)}
+    assert {line[:3] for line in CLASSIC} == attacker | defender
+    roots = {(line.fixed, line.armies): line.roots for line in CLASSIC}
+    assert max(roots) == ("defenders", 3) and len(roots) == 7
+    assert roots["attackers", 4] == (Fraction(55, 216) ** 2, Fraction(295, 1296), *[Fraction(2890, 7776)] * 2)
+    assert roots["defenders", 3] == (Fraction(49, 144) ** 2, *[Fraction(2275, 7776)] * 2)
+
+
+def test_a_certificate_is_plain_data():
+    assert check_certificate(json.loads(json.dumps(CLASSIC, default=str)))
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda line: [],
+        lambda line: [line, line],
+        lambda line: [line._replace(armies=line.armies + 1)],
+        lambda line: [line._replace(start=line.start - 1)],
+        lambda line: [line._replace(start=10**9)],
+        lambda line: [line._replace(step=line.step + 1)],
+        lambda line: [line._replace(step=0)],
+        lambda line: [line._replace(roots=line.roots[:-1])],
+        lambda line: [line._replace(roots=(*line.roots[:-1], line.roots[-1] + Fraction(1, 10**30)))],
+        lambda line: [line._replace(roots=tuple(map(float, line.roots)))],
+        lambda line: [line._replace(roots=(-1, *line.roots))],
+        lambda line: [line._replace(roots=(1, *line.roots))],
+    ],
+)
+@pytest.mark.parametrize("i", [2, 3, -1])
+def test_a_tampered_certificate_fails(tamper, i):
+    i %= len(CLASSIC)
+    assert not check_certificate([*CLASSIC[:i], *tamper(CLASSIC[i]), *CLASSIC[i + 1 :]])
+
+
+@pytest.mark.parametrize("other", ["zombies", "draws", "attacker-commander", "capital", "attacker.dice=2"])
+def test_a_certificate_holds_for_its_own_rules_only(other):
+    assert not check_certificate(CLASSIC, other)
+
+
+@pytest.mark.parametrize(
+    ("sequence", "holds"),
+    [
+        (lambda n: 1000 + n, True),
+        (lambda n: 1000 - n, False),  # negative only far beyond the terms that are computed
+        (lambda n: 1000 + n if n > 1 else -1, False),  # negative only before the start
+        (lambda n: 1000 + n if n < 6 else 0, False),  # zeros, but too few to mean anything
+    ],
+)
+def test_the_checker_on_made_up_lines(sequence, holds):
+    gaps = Gaps(rs.Rules())
+    gaps.gap = lambda side, dice, against, a, d: sequence(d)
+    assert gaps.settles(Line("defender", 1, 1, "attackers", 1, 2, 1, (1, 1))) is holds
+
+
+@pytest.mark.parametrize("name", ["classic", "draws", "capital", "defender.dice=3+pairs=2"])
+def test_gaps_off_the_lines_are_averages_of_earlier_ones(name):
+    rules = rs.Rules.parse(name)
+    gaps = Gaps(rules)
+    assert gaps.win(6, 5) == rs.battle(6, 5, rules=rules, exact=True).win
+    lines = {line[:5] for line in gaps.lines()}
+    odds = rs.round_odds(3, rules.defender.dice, rules=rules)
+    for choice, a, d in product({line[:3] for line in lines}, range(1, 10), range(1, 10)):
+        if (gap := gaps.gap(*choice, a, d)) and not lines & {(*choice, "attackers", a), (*choice, "defenders", d)}:
+            assert gap == sum(p * gaps.gap(*choice, a - i, d - j) for (i, j), p in odds.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("draws", "at 2 v 2 the attacker gains by 1 die"),
+        ("attacker-commander", "at 2 v 2 the attacker gains by 1 die"),
+        ("defender-commander", "at 2 v 3 the defender gains by 1 die against 2"),
+        ("bunker", "at 3 v 16 the defender gains by 1 die against 3"),
+        ("attack-die+defense-die+defender-airfield", "the defender gains"),
+    ],
+)
+def test_counterexamples(name, words):
+    proof = prove_all_dice(name)
+    assert not proof.proved and proof.certificate is None and words in repr(proof)
+    assert proof.counterexample[:2] == min(rolls_fewer(proof.rules, 20), key=sum)
+
+
+def test_an_open_question_says_so():
+    proof = prove_all_dice("ties=draw+attacker.dice=2")
+    assert not proof.proved and proof.counterexample is None and "neither proved nor refuted" in repr(proof)
+
+
+@st.composite
+def rule_sets(draw):
+    def side():
+        faces = draw(st.lists(st.integers(3, 6), min_size=2, max_size=3))
+        bonus = draw(st.lists(st.integers(-1, 1), max_size=2))
+        return rs.Side(len(faces), faces=faces, bonus=bonus, reroll_ones=draw(st.integers(0, 1)))
+
+    ties = draw(st.sampled_from(["defender", "attacker"] * 3 + ["draw"]))
+    with suppress(ValueError):  # a battle that could never end
+        return rs.Rules(side(), side(), ties, draw(st.integers(0, 4)) == 4, draw(st.sampled_from([None, 1, 2])))
+    assume(False)
+
+
+@settings(max_examples=25)
+@given(rule_sets())
+@example(rs.Rules.parse("attacker.bonus=9,9"))
+@example(rs.Rules.parse("defender.bonus=9,9"))
+@example(rs.Rules.parse("attacker.dice=1+defender.dice=1"))
+def test_no_verdict_is_false(rules):
+    proof = prove_all_dice(rules)
+    if proof.proved:
+        assert check_certificate(proof.certificate, rules) and not rolls_fewer(rules, 25)
+    elif proof.counterexample:
+        a, d, side, dice, against, gain = proof.counterexample
+
+        def win(a, d):
+            return rs.battle(a, d, rules=rules, exact=True).win
+
+        def after(attack, defense=None):
+            odds = rs.round_odds(attack, defense or brute.most_defense(rules, attack, d), rules=rules)
+            return sum(p * win(a - i, d - j) for (i, j), p in odds.items())
+
+        better = after(dice) - win(a, d) if side == "attacker" else after(against) - after(against, dice)
+        assert gain == better > 0
