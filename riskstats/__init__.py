@@ -33,6 +33,7 @@ __all__ = [
     "round_odds",
     "simulate",
     "simulate_grid",
+    "win_chance",
 ]
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     from .outcome import Outcome
     from .rules import Rules, Side, named_rules
     from .simulator import play, simulate, simulate_grid
-    from .solver import battle, grid
+    from .solver import battle, grid, win_chance
     from .strategy import (
         OutOfReach,
         attackers_needed,

@@ -1,21 +1,40 @@
 """Checks of arguments. Each error names the argument, the value and what is allowed."""
 
+import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any
 
 MAX_ARMIES = 100_000
 MAX_GRID = 10_000_000
+MAX_GRID_VALUES = 250_000_000  # 2 GB
+MAX_STOP_STATES = 4_000_000
 QUANTILES = (0.01, 0.3, 0.5, 0.7, 0.99)
+
+Stop = Callable[[int, int], object]  # from the attackers and defenders left to whether the attacker stops
+
+
+class BeyondLimit(ValueError):
+    """A size that is not allowed. `argument` names what was counted, or is "work" for an estimate of that."""
+
+    argument = ""
+
+
+def beyond_limit(argument: str, message: str) -> BeyondLimit:
+    error = BeyondLimit(message)
+    error.argument = argument
+    return error
 
 
 def quote(value: object) -> str:
     """A user's value for a message: on one line, and short however long it was."""
     if isinstance(value, int) and value.bit_length() > 130:
         return "a number of 40 digits or more"
-    text = repr(value)
+    if getattr(value, "ndim", 0) > 1:
+        return f"a whole {type(value).__name__}; pass one row or column"
+    text = " ".join(repr(value).splitlines())
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -31,18 +50,19 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def whole(name: str, value: Any, low: int, high: int | None, where: str = "") -> int:
-    """An integer within bounds. `where` says whose limit it is, as in " with exact=True"."""
+    """An integer within bounds, from a float too if it is whole. `where` says whose limit it is."""
+    try:
+        number: int | None = operator.index(value)
+    except TypeError:
+        number = int(value) if issubclass(type(value), Real) and abs(value) < math.inf and value == int(value) else None
+    number = None if isinstance(value, bool) else number
+    if number is not None and low <= number and (high is None or number <= high):
+        return number
     allowed = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
     wanted = f"{name} must be a whole number {allowed}{where}"
-    try:
-        number = operator.index(value)
-    except TypeError:
-        number = None
-    if number is None or isinstance(value, bool):
+    if number is None:
         raise TypeError(f"{wanted}, not {quote(value)}")
-    if number < low or (high is not None and number > high):
-        raise ValueError(f"{wanted}, not {quote(number)}")
-    return number
+    raise beyond_limit(name, f"{wanted}, not {quote(number)}")
 
 
 def armies(attackers: object, defenders: object, limit: int = MAX_ARMIES, where: str = "") -> tuple[int, int]:
@@ -53,24 +73,31 @@ def armies(attackers: object, defenders: object, limit: int = MAX_ARMIES, where:
     return sides
 
 
-def grid_size(max_attackers: object, max_defenders: object) -> tuple[int, int]:
+def stop_rule(stop: Stop | None, attackers: int, defenders: int) -> None:
+    """The `stop=` argument, which may be asked about every state of the battle."""
+    function("stop", stop, "lambda a, d: a < d")
+    if stop:
+        whole("attackers x defenders", attackers * defenders, 0, MAX_STOP_STATES, " with a rule for when to stop")
+
+
+def grid_size(max_attackers: object, max_defenders: object, quantiles: int = 0) -> tuple[int, int]:
     """The two sides of a grid of battles."""
     rows = whole("max_attackers", max_attackers, 1, MAX_ARMIES)
     columns = whole("max_defenders", max_defenders, 1, MAX_ARMIES)
+    size = f"max_attackers x max_defenders is {rows:,} x {columns:,} = {rows * columns:,} battles"
     if rows * columns > MAX_GRID:
-        raise ValueError(
-            f"max_attackers x max_defenders is {rows:,} x {columns:,} = {rows * columns:,} battles; "
-            f"the limit for a grid is {MAX_GRID:,}"
-        )
+        raise beyond_limit("max_attackers", f"{size}; the limit for a grid is {MAX_GRID:,}")
+    if quantiles > (most := MAX_GRID_VALUES // (rows * columns) - 7):  # the other columns
+        raise ValueError(f"{size}, which leaves room for {most:,} quantiles, not {quantiles:,}: a grid's limit is 2 GB")
     return rows, columns
 
 
-def real(name: str, value: Any, limit: float = float("inf")) -> float:
+def real(name: str, value: Any, limit: float = math.inf) -> float:
     """A number no further than `limit` from zero."""
     if isinstance(value, bool) or not issubclass(type(value), Real):
         raise TypeError(f"{name} must be a number, not {quote(value)}")
     if not abs(value) <= limit:  # nan fails every comparison
-        allowed = f" from {-limit:,} to {limit:,}" if limit < float("inf") else ""
+        allowed = f" from {-limit:,} to {limit:,}" if limit < math.inf else ""
         raise ValueError(f"{name} must be a number{allowed}, not {quote(value)}")
     return float(min(max(value, -1e300), 1e300) if issubclass(type(value), Rational) else value)
 
@@ -91,16 +118,16 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def function(name: str, value: Any, example: str) -> None:
-    """A function, or None."""
-    if value is not None and not callable(value):
+def function(name: str, value: Any, example: str, optional: bool = True) -> None:
+    """A function, or None if it is optional."""
+    if not callable(value) and not (optional and value is None):
         raise TypeError(f"{name} must be a function, such as {example}, not {quote(value)}")
 
 
 def is_list(value: object) -> bool:
-    """Whether a value holds several items in an order, as a list, a range or an array does."""
+    """Whether a value holds several items in an order, as a list, a range or a flat array does. A table does not."""
     unordered = isinstance(value, str | bytes | set | frozenset | Mapping)
-    return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) > 0
+    return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) == 1
 
 
 def quantile_column(q: float) -> str:

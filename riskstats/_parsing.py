@@ -12,8 +12,6 @@ _DECIMAL = r"(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,
 
 def whole_number(name: str, value: Any) -> Any:
     """An integer from 1000, "1,000", "1 000" or 1e3. Other types pass through, for the caller's check."""
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
     if not isinstance(value, str):
         return value
     text = value.strip()

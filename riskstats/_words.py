@@ -5,6 +5,7 @@ from html import escape
 from typing import SupportsFloat
 
 COUNTING = "attackers exclude the army that stays behind"
+BLITZ = "Balanced Blitz (2021 version)"
 
 
 def percent(probability: SupportsFloat, digits: int = 1, *, against: float | None = None, certain: bool = False) -> str:

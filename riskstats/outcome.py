@@ -1,21 +1,27 @@
 """The result of a battle, solved or simulated."""
 
 import math
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from . import _checks
-from ._words import html_summary, level, percent, signed
+from ._words import BLITZ, html_summary, level, percent, signed
 from .rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Number: TypeAlias = Any  # a float, or a Fraction in an exact result
-EVENTS = ("win", "loss", "retreat")
+Event: TypeAlias = Callable[[int, int], object]  # whether it has happened, given the attackers and defenders left
+
+EVENTS: dict[str, Event] = {"win": lambda a, d: d == 0, "loss": lambda a, d: a == 0, "retreat": lambda a, d: a and d}
 
 
 def slack(q: float) -> float:
@@ -32,6 +38,7 @@ def as_shown(chance: Number, otherwise: Number, smallest: Number, against: float
     A float of 0 may be an impossibility or an underflow. Chances thin out step by step, so nothing has underflowed
     if the `smallest` one above 0 in the whole calculation is still far from doing so.
     """
+    against = None if against is None else _checks.probability("against", against)
     certain = not (chance and otherwise) and (isinstance(smallest, Fraction) or smallest > 1e-250)
     return percent(bool(chance) if certain else chance, digits, against=against, certain=certain)
 
@@ -86,11 +93,14 @@ class Outcome:
         retreat_at: int,
         weights: Mapping[tuple[int, int], Number],
         samples: int | None = None,
+        stop: _checks.Stop | None = None,
+        balanced_blitz: bool = False,
     ) -> None:
         self.attackers, self.defenders, self.rules = attackers, defenders, rules
-        self.retreat_at, self.samples = retreat_at, samples
-        endings = sorted(weights.items(), key=lambda item: (item[0][0] - item[0][1], item[0][0]))
-        self._endings = [(a, d, weight) for (a, d), weight in endings if weight]
+        self.retreat_at, self.samples, self.balanced_blitz = retreat_at, samples, balanced_blitz
+        self._has_stop = stop is not None  # the function itself might not pickle
+        self._endings = [(a, d, weight) for (a, d), weight in weights.items() if weight]
+        self._endings.sort(key=lambda ending: (ending[0] - ending[1], ending[0]))
         self.exact = isinstance(self._endings[0][2], Fraction)
         self._total = 1 if self.exact else sum(weight for _, _, weight in self._endings)
 
@@ -111,6 +121,11 @@ class Outcome:
     def retreat(self) -> Number:
         """The chance that the attacker stops with armies left on both sides."""
         return self._share(w for a, d, w in self._endings if a and d)
+
+    def chance(self, event: Event) -> Number:
+        """The chance of an ending for which `event(attackers left, defenders left)` is true."""
+        _checks.function("event", event, "lambda a, d: a >= 5", optional=False)
+        return self._share(w for a, d, w in self._endings if event(a, d))
 
     @cached_property
     def expected_attackers(self) -> Number:
@@ -146,37 +161,55 @@ class Outcome:
             weights[a - d] = weights.get(a - d, 0) + weight
         return {margin: _printable(weight / self._total) for margin, weight in weights.items()}
 
-    def cdf(self, margin: float) -> Number:
-        """The chance of this margin or less."""
-        limit = _checks.real("margin", margin)
-        return self._share(w for a, d, w in self._endings if a - d <= limit)
+    @cached_property
+    def _tails(self) -> tuple[list[int], list[Number], list[Number]]:
+        """The margins, and their running chances from the lowest up and from the highest down."""
+        chances = self.margins.values()
+        return list(self.margins), list(accumulate(chances)), list(accumulate(reversed(chances)))
 
-    def quantile(self, q: float) -> int:
-        """The smallest margin m with P(margin <= m) >= q, for q strictly between 0 and 1."""
+    @cached_property
+    def _running(self) -> list[Number]:
+        """The weight of the first n endings."""
+        return [Fraction(0) if self.exact else 0, *accumulate(w for _, _, w in self._endings)]
+
+    def cdf(self, margin: ArrayLike) -> Number:
+        """The chance of this margin or less. An array of margins gives an array."""
+        if _is_array(margin):
+            return _each(self.cdf, margin, object if self.exact else float)
+        reached = bisect_right(self._endings, _checks.real("margin", margin), key=lambda ending: ending[0] - ending[1])
+        return _printable(self._running[reached] / self._running[-1])
+
+    def quantile(self, q: ArrayLike | Fraction) -> Any:
+        """The smallest margin m with P(margin <= m) >= q, for q strictly between 0 and 1. An array gives an array."""
+        if _is_array(q):
+            return _each(self.quantile, q, int)
         share = _checks.probability("q", q)
         target = q if isinstance(q, Fraction) else Fraction(str(share))
         allowance = 0 if self.exact else slack(share)
-        margins, chances = list(self.margins), list(self.margins.values())
-        if share <= 0.5:  # sum the shorter tail, which keeps its relative accuracy
-            return margins[_leading(chances, target - allowance, inclusive=False)]
-        return margins[-1 - _leading(chances[::-1], 1 - target + allowance, inclusive=True)]
+        margins, rising, falling = self._tails
+        if share <= 0.5:  # use the shorter tail, which keeps its relative accuracy
+            return margins[bisect_left(rising, target - allowance)]
+        return margins[-1 - bisect_right(falling, 1 - target + allowance)]
 
     def win_interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """Wilson's interval for a simulated chance to win. That of a solved battle has no width."""
         confidence, win = _checks.probability("confidence", confidence), float(self.win)
         return wilson(win, self.samples, confidence) if self.samples else (win, win)
 
-    def shown(self, event: str = "win", *, against: float | None = 0.5) -> str:
-        """The chance of a "win", "loss" or "retreat" as text for a person, with its interval if it was simulated.
+    def shown(self, event: str | Event = "win", *, against: float | None = 0.5) -> str:
+        """The chance of a "win", "loss", "retreat" or an event as in `chance`, as text for a person.
 
-        Only a certainty is 100% or 0%, and the text is never rounded across the chance `against`.
+        Only a certainty is 100% or 0%, the text is never rounded across the chance `against`, and a simulated
+        chance comes with its interval.
         """
-        if event not in EVENTS:
-            raise ValueError(f"event must be win, loss or retreat, not {_checks.quote(event)}")
+        if isinstance(event, str) and event not in EVENTS:
+            raise ValueError(f"event must be win, loss, retreat or a function, not {_checks.quote(event)}")
+        happens = EVENTS[event] if isinstance(event, str) else event
+        chance = self.chance(happens)
         if self.samples:
-            return with_interval(getattr(self, event), self.samples)
-        otherwise = any(getattr(self, other) for other in EVENTS if other != event)
-        return as_shown(getattr(self, event), otherwise, min(w for _, _, w in self._endings), against)
+            return with_interval(chance, self.samples)
+        otherwise = not all(happens(a, d) for a, d, _ in self._endings)
+        return as_shown(chance, otherwise, min(w for _, _, w in self._endings), against)
 
     @property
     def pmf(self) -> "pd.Series[Any]":
@@ -195,14 +228,15 @@ class Outcome:
 
     def _title(self) -> str:
         stop = f", retreat at {self.retreat_at:,}" if self.retreat_at else ""
-        method = f", {self.samples:,} simulated" if self.samples else ""
+        stop += ", with a stop" if self._has_stop else ""
+        method = f", {self.samples:,} simulated" if self.samples else f", {BLITZ}" if self.balanced_blitz else ""
         return f"{self.attackers:,} v {self.defenders:,}, {self.rules} rules{stop}{method}"
 
     def __repr__(self) -> str:
         return f"<Outcome {self._title()}: win {self.shown()}, mean margin {float(self.mean):+.2f}>"
 
     def _repr_html_(self) -> str:
-        events = EVENTS if self.retreat_at else EVENTS[:2]
+        events = EVENTS if self.retreat_at or self._has_stop else ("win", "loss")
         rows = {event: self.shown(event) for event in events} | {
             "expected attackers left": f"{float(self.expected_attackers):,.2f}",
             "expected defenders left": f"{float(self.expected_defenders):,.2f}",
@@ -213,6 +247,11 @@ class Outcome:
         return html_summary(self._title(), rows)
 
 
-def _leading(chances: list[Number], bound: Number, inclusive: bool) -> int:
-    """How many of the first chances it takes before their sum reaches the bound (passes it, if inclusive)."""
-    return next(n for n, total in enumerate(accumulate(chances)) if (total > bound if inclusive else total >= bound))
+def _is_array(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def _each(function: Callable[[Any], Any], values: Any, dtype: type) -> Any:
+    """A function's results for the items of an array, in its shape."""
+    array = np.asarray(values, None if hasattr(values, "dtype") else object)  # so that True in a list stays True
+    return np.array([function(item) for item in array.flat], dtype).reshape(array.shape)

@@ -7,8 +7,9 @@ soon as it is rolled, so memory does not depend on the number of samples.
 import math
 import os
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,10 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._progress import watched
 from .._tables import STATISTICS, grid_frame
 from ..outcome import Outcome, slack
 from ..rules import Rules, as_rules
-from .rolling import check_seed, dice_for
+from .rolling import Seed, Stops, check_seed, dice_for, refuse_blitz
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +37,12 @@ def simulate(
     defenders: int,
     *,
     samples: int = 10_000,
-    seed: int | None = None,
+    seed: Seed = None,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
+    stop: _checks.Stop | None = None,
     threads: int | None = None,
+    balanced_blitz: bool = False,
 ) -> Outcome:
     """Roll a battle `samples` times, on all cores unless `threads` says otherwise.
 
@@ -49,9 +53,11 @@ def simulate(
     attackers, defenders = _checks.armies(attackers, defenders)
     retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
     rules, threads = as_rules(rules), _check_threads(threads)
+    _checks.stop_rule(stop, attackers, defenders)
+    refuse_blitz(balanced_blitz)
     samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules)
     entropy = np.random.SeedSequence(check_seed(seed)).entropy
-    return _one_battle(attackers, defenders, rules, retreat_at, samples, entropy, threads)
+    return _one_battle(attackers, defenders, rules, retreat_at, samples, entropy, threads, stop=stop)
 
 
 def simulate_grid(
@@ -59,24 +65,24 @@ def simulate_grid(
     max_defenders: int,
     *,
     samples: int = 300,
-    seed: int | None = None,
+    seed: Seed = None,
     rules: Rules | str = "classic",
     quantiles: Sequence[float] = _checks.QUANTILES,
     threads: int | None = None,
 ) -> "pd.DataFrame":
     """Roll every battle of a grid `samples` times. The rows and columns are those of `grid`."""
-    rows, columns = _checks.grid_size(max_attackers, max_defenders)
     levels = _checks.quantile_columns(quantiles)
+    rows, columns = _checks.grid_size(max_attackers, max_defenders, len(levels))
     rules, threads = as_rules(rules), _check_threads(threads)
     samples = check_work(range(1, rows + 1), range(1, columns + 1), samples, rules)
     entropy = np.random.SeedSequence(check_seed(seed)).entropy
     dice, cells, per_chunk = dice_for(rules), rows * columns, max(CHUNK // samples, 1)
     ranks = [math.ceil((q - slack(q)) * samples) - 1 for q in levels.values()]
 
-    def several_battles(first: int, stop: Event) -> list[NDArray[Any]]:
+    def several_battles(first: int, abandon: Event) -> list[NDArray[Any]]:
         a, d = np.divmod(np.arange(first, min(first + per_chunk, cells), dtype=np.int32), columns)
         seeds = np.random.SeedSequence(entropy, spawn_key=[first])
-        left = dice.fight((a + 1).repeat(samples), (d + 1).repeat(samples), 0, seeds, stop)
+        left = dice.fight((a + 1).repeat(samples), (d + 1).repeat(samples), 0, seeds, abandon)
         margins = np.sort((left[0] - left[1]).reshape(-1, samples))
         wins = np.count_nonzero(margins > 0, axis=1)
         survival = left[0].reshape(-1, samples).mean(axis=1) / (a + 1)
@@ -90,7 +96,11 @@ def simulate_grid(
 
     results = {name: np.empty(cells, np.int64 if name in levels else float) for name in (*STATISTICS, *levels)}
     firsts = range(0, cells, per_chunk)
-    chunks = _in_order(several_battles, firsts, threads) if samples <= CHUNK else map(one_battle, firsts)
+    chunks = (
+        _in_order(several_battles, firsts, threads)
+        if samples <= CHUNK
+        else map(one_battle, watched(firsts, "simulating"))
+    )
     for first, chunk in zip(firsts, chunks):
         for column, values in zip(results.values(), chunk):
             column[first : first + per_chunk] = values
@@ -102,10 +112,12 @@ def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int,
     samples = _checks.whole("samples", samples, 1, None)
     a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
     rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders)
-    if samples > (most := int(MAX_ROUNDS / rounds)):
+    limit = MAX_ROUNDS // 10 if dice_for(rules).rerolls else MAX_ROUNDS  # dice rolled one by one are slower
+    if samples > (most := int(limit / rounds)):
+        cause = f"samples must be at most {most:,} here, not {_checks.quote(samples)}"
+        cause = cause if most else f"these armies are too many to simulate even once (about {rounds:.1e} rounds)"
         raise ValueError(
-            f"samples must be at most {most:,} here, not {_checks.quote(samples)}: the limit is about "
-            f"{MAX_ROUNDS:.0e} rounds. The exact method (battle or grid) needs none"
+            f"{cause}: the limit is about {limit:.0e} rounds. The exact method (battle or grid) needs no samples"
         )
     return samples
 
@@ -128,36 +140,35 @@ def _one_battle(
     entropy: Any,
     threads: int,
     cell: int = 0,
+    stop: _checks.Stop | None = None,
 ) -> Outcome:
-    dice = dice_for(rules)
+    dice, stops = dice_for(rules), Stops(stop, attackers, defenders) if stop else None
 
-    def chunk(first: int, stop: Event) -> dict[tuple[int, int], int]:
+    def chunk(first: int, abandon: Event) -> dict[tuple[int, int], int]:
         a, d = (np.full(min(CHUNK, samples - first), armies, np.int32) for armies in (attackers, defenders))
         seeds = np.random.SeedSequence(entropy, spawn_key=[cell, first])
-        a, d = dice.fight(a, d, min(retreat_at, attackers), seeds, stop)
+        a, d = dice.fight(a, d, min(retreat_at, attackers), seeds, abandon, stops)
         endings, counts = np.unique(a.astype(np.int64) * (defenders + 1) + d, return_counts=True)
         return {divmod(ending, defenders + 1): n for ending, n in zip(endings.tolist(), counts.tolist())}
 
     counts: Counter[tuple[int, int]] = Counter()
     for part in _in_order(chunk, range(0, samples, CHUNK), threads):
         counts.update(part)
-    return Outcome(attackers, defenders, rules, retreat_at, counts, samples)
+    return Outcome(attackers, defenders, rules, retreat_at, counts, samples, stop)
 
 
-def _in_order(work: Callable[[int, Event], T], tasks: Iterable[int], threads: int) -> Iterator[T]:
+def _in_order(work: Callable[[int, Event], T], tasks: range, threads: int) -> Iterator[T]:
     """Each task's result, with only a few under way at once. An interrupt stops those too."""
     # glibc returns freed memory to the system until it has seen a large block freed. Without this one, every
     # chunk faults its arrays in afresh, which takes over a third of the time.
     np.empty(128 * CHUNK, np.uint8)
-    stop = Event()
+    abandon = Event()
     waiting: deque[Future[T]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         try:
-            for task in tasks:
-                waiting.append(pool.submit(work, task, stop))
-                if len(waiting) > 4 * threads:
-                    yield waiting.popleft().result()
-            while waiting:
+            ahead = iter(tasks)
+            for _ in watched(tasks, "simulating"):
+                waiting.extend(pool.submit(work, task, abandon) for task in islice(ahead, 4 * threads - len(waiting)))
                 yield waiting.popleft().result()
         finally:
-            stop.set()
+            abandon.set()

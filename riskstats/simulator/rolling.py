@@ -7,7 +7,7 @@ again, so there is no modulo bias. A side that rolls its 1s again has its dice r
 from collections.abc import Callable
 from functools import lru_cache, partial
 from math import prod
-from threading import Event
+from threading import Event, Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +19,36 @@ from ..rules import TIE_LOSSES, Rules, Side, matchups, pairs_compared, scores
 MAX_JOINT_ROLLS = 2**16  # beyond this, each side's hand is looked up by itself
 
 Armies = NDArray[np.int32]
+Seed = int | np.random.Generator | None
 
 
-def check_seed(seed: object) -> int | None:
-    return None if seed is None else _checks.whole("seed", seed, 0, None)
+def check_seed(seed: Seed) -> int | None:
+    """The `seed=` argument as a number. A Generator gives one, and so moves on."""
+    if isinstance(seed, np.random.Generator):
+        return int.from_bytes(seed.bytes(16))
+    return None if seed is None else _checks.whole("seed", seed, 0, None, " or a NumPy Generator")
+
+
+def refuse_blitz(balanced_blitz: bool) -> None:
+    """Whoever passes a solved battle's options to the simulator is told why this one cannot be had."""
+    if _checks.flag("balanced_blitz", balanced_blitz):
+        raise ValueError("Balanced Blitz is no way to roll dice, so it cannot be simulated; `battle` solves it")
+
+
+class Stops:
+    """A `stop` function for arrays. It is asked once about each state that comes up, by one thread at a time."""
+
+    def __init__(self, stop: _checks.Stop, attackers: int, defenders: int) -> None:
+        self._stop, self._asking = stop, Lock()
+        self._answers = np.full((attackers + 1, defenders + 1), -1, np.int8)
+        self._answers[0] = self._answers[:, 0] = True
+
+    def __call__(self, a: Armies, d: Armies) -> NDArray[np.bool_]:
+        with self._asking:
+            new = self._answers[a, d] < 0
+            for state in dict.fromkeys(zip(a[new].tolist(), d[new].tolist())):
+                self._answers[state] = bool(self._stop(*state))
+        return self._answers[a, d] > 0
 
 
 class Cup(NamedTuple):
@@ -133,18 +159,26 @@ class Dice:
         return _draw(self._joint, attack, bits)
 
     def fight(
-        self, a: Armies, d: Armies, retreat_at: int, seed: np.random.SeedSequence, stop: Event
+        self,
+        a: Armies,
+        d: Armies,
+        retreat_at: int,
+        seed: np.random.SeedSequence,
+        abandon: Event,
+        stops: Stops | None = None,
     ) -> tuple[Armies, Armies]:
-        """Play out battles of `a` attackers against `d` defenders, in place. `stop` abandons them."""
+        """Play out battles of `a` attackers against `d` defenders, in place. `abandon` ends the work."""
         bits = np.random.SFC64(seed)
         left, index = (a, d), np.arange(len(a))
         # NumPy's minimum is three times as quick against an array as against a number.
         caps = np.full_like(a, self.rules.attacker.dice), np.full_like(d, self.rules.defender.dice)
-        while len(a) and not stop.is_set():
+        while len(a) and not abandon.is_set():
             for _ in range(6):  # finished battles roll no dice, and clearing them away costs more than a round
                 attack, defense = np.minimum(a, caps[0][: len(a)]), np.minimum(d, caps[1][: len(d)])
                 if retreat_at:
                     attack *= a > retreat_at
+                if stops:
+                    attack *= ~stops(a * (a > retreat_at), d)
                 if self.rules.match_dice:
                     np.minimum(defense, attack, out=defense)
                 losses = self.roll(attack, defense, bits)
@@ -152,7 +186,7 @@ class Dice:
                 d -= losses & 15
             if a is not left[0]:
                 left[0][index], left[1][index] = a, d
-            live = np.flatnonzero((a > retreat_at) & (d > 0))
+            live = np.flatnonzero(~stops(a * (a > retreat_at), d) if stops else (a > retreat_at) & (d > 0))
             a, d, index = a.take(live), d.take(live), index.take(live)
         return left
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .. import _checks
 from ..rules import TIE_LOSSES, Rules, Side, as_rules, dice_rolled, scores
-from .rolling import check_seed
+from .rolling import Seed, check_seed, refuse_blitz
 
 
 class _Round(NamedTuple):
@@ -37,7 +37,9 @@ def play(
     *,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
-    seed: int | None = None,
+    stop: _checks.Stop | None = None,
+    seed: Seed = None,
+    balanced_blitz: bool = False,
 ) -> Iterator[Round]:
     """Roll a battle and yield each round.
 
@@ -47,11 +49,15 @@ def play(
     """
     attackers, defenders = _checks.armies(attackers, defenders)
     retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
-    return _rounds(attackers, defenders, as_rules(rules), retreat_at, random.Random(check_seed(seed)))
+    _checks.function("stop", stop, "lambda a, d: a < d")
+    refuse_blitz(balanced_blitz)
+    return _rounds(attackers, defenders, as_rules(rules), retreat_at, stop, random.Random(check_seed(seed)))
 
 
-def _rounds(attackers: int, defenders: int, rules: Rules, retreat_at: int, rng: random.Random) -> Iterator[Round]:
-    while attackers > retreat_at and defenders > 0:
+def _rounds(
+    attackers: int, defenders: int, rules: Rules, retreat_at: int, stop: _checks.Stop | None, rng: random.Random
+) -> Iterator[Round]:
+    while attackers > retreat_at and defenders > 0 and not (stop and stop(attackers, defenders)):
         dice = dice_rolled(rules, attackers, defenders)
         (attack, ours_again), (defense, theirs_again) = (
             _roll(rules.attacker, dice[0], rng),

@@ -2,5 +2,6 @@
 
 from .backward import grid
 from .forward import battle
+from .lookup import win_chance
 
-__all__ = ["battle", "grid"]
+__all__ = ["battle", "grid", "win_chance"]

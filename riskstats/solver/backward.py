@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._progress import watched
 from .._tables import STATISTICS, grid_frame
 from ..dice import Losses, decisive_odds
 from ..outcome import slack
@@ -50,18 +51,40 @@ class Sweep:
         flat = self.table.reshape(-1, payoffs)
         gap = columns - 1  # from (a, d) to (a + 1, d - 1)
         offsets = np.arange(rows)[:, None] * gap - [lost * columns + killed for lost, killed in self.moves]
-        for total in range(2, rows + columns - 1) if min(rows, columns) > 1 else ():
+        for total in watched(range(2, rows + columns - 1), "solving") if min(rows, columns) > 1 else ():
             low, high = max(1, total - gap), min(rows - 1, total - 1)
             a = np.arange(low, high + 1)
             # A move that costs more armies than a state has reads some other cell, but has no chance.
             later = flat.take(offsets[low : high + 1] + total, axis=0, mode="clip")
             yield a, total - a, later, flat[low * gap + total : high * gap + total + 1 : gap]
 
-    def average(self) -> Floats:
-        """Fill the table with each payoff's expected value."""
+    def average(self, retreat_at: int = 0) -> Floats:
+        """Fill the table with each payoff's expected value. A retreat pays as a loss does."""
         for a, d, later, now in self:
             np.einsum("sm,smp->sp", self.odds(a, d), later, out=now)
+            if retreat_at:
+                now[a <= retreat_at] = self.table[0, d[a <= retreat_at]]
         return self.table
+
+
+def margin_chances(attackers: int, defenders: int, rules: Rules) -> Floats:
+    """How a battle ends for each number of attackers up to these, as [attackers, defenders + margin].
+
+    A side that keeps its full count of dice rolled all of them throughout. So keeping k + 1 of n armies is then
+    as likely as keeping k of n - 1, and the chances to keep a few armies give those of every ending.
+    """
+    attack, defense = rules.attacker.dice, rules.defender.dice
+    sweep = Sweep(attackers, defenders, attack + defense, rules)
+    sweep.table[1:, 0, :attack] = np.eye(attackers, attack)
+    sweep.table[0, 1:, attack:] = np.eye(defenders, defense)
+    table, chances = sweep.average(), np.zeros((attackers + 1, defenders + 1 + attackers))
+    for kept in range(1, attackers + 1):
+        more = max(kept - attack, 0)
+        chances[more:, defenders + kept] = table[: attackers + 1 - more, defenders, kept - more - 1]
+    for kept in range(1, defenders + 1):
+        more = max(kept - defense, 0)
+        chances[:, defenders - kept] = table[:, defenders - more, attack + kept - more - 1]
+    return chances
 
 
 def grid(
@@ -78,20 +101,19 @@ def grid(
     >>> grid(10, 10).iloc[-1][["win", "q50"]].round(3).tolist()
     [0.568, 2.0]
     """
-    rows, columns = _checks.grid_size(max_attackers, max_defenders)
     levels = _checks.quantile_columns(quantiles)
+    rows, columns = _checks.grid_size(max_attackers, max_defenders, len(levels))
     rules = as_rules(rules)
     table = _payoffs(rows, columns, rules)[1:, 1:]
     results = {name: np.empty((rows, columns), int if name in levels else float) for name in (*STATISTICS, *levels)}
     reached = np.array([q - slack(q) for q in levels.values()])[:, None, None]
     above = np.zeros((len(levels), 1, columns), np.int32)
-    height = max(1, 16_384 // columns)  # rows at a time: few enough to stay in the cache
+    height = max(1, 131_072 // columns // max(len(levels), 8))  # rows at a time: few enough to stay in the cache
     for top in range(0, rows, height):
         *tails, left, mean, variance = np.ascontiguousarray(table[top : top + height].transpose(2, 0, 1))
         wins, losses = tails[: rules.attacker.dice], tails[rules.attacker.dice :]
         # A quantile is the number of k with P(margin >= k) > 1 - q, less the number with P(margin <= -k) >= q.
-        # A side that keeps its full count of dice rolled all of them throughout, so from there on keeping k + 1
-        # of n armies is as likely as k of n - 1: the last table answers for every larger k, with fewer armies.
+        # As in `margin_chances`, the last table answers for every larger k, with fewer armies.
         above = above[:, -1:] + np.cumsum(wins[-1] > 1 - reached, axis=1, dtype=np.int32)
         margins = above - np.cumsum(losses[-1] >= reached, axis=2, dtype=np.int32)
         for tail in wins[:-1]:

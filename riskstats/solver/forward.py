@@ -20,6 +20,7 @@ from .. import _checks
 from ..dice import decisive_odds
 from ..outcome import Number, Outcome
 from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
+from .blitz import check_blitz, reshaped
 
 MAX_EXACT = 1_000
 TINY = sys.float_info.min
@@ -57,12 +58,16 @@ def battle(
     *,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
+    stop: _checks.Stop | None = None,
     exact: bool = False,
+    balanced_blitz: bool = False,
 ) -> Outcome:
     """Solve a battle in which both sides roll all their dice.
 
     `attackers` are the armies that can fight, without the one that stays behind. With `retreat_at` the
-    attacker stops before any round with that many armies or fewer. `exact=True` gives Fractions.
+    attacker stops before any round with that many armies or fewer, and with `stop` before any for which
+    `stop(attackers left, defenders left)` is true. `exact=True` gives Fractions. `balanced_blitz` settles the
+    battle as RISK: Global Domination did in 2021; the game has changed since.
 
     >>> battle(2, 1, exact=True).win
     Fraction(1955, 2592)
@@ -72,15 +77,30 @@ def battle(
     attackers, defenders = _checks.armies(attackers, defenders, *limit)
     retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
     rules = as_rules(rules)
-    weights = endings({attackers: 1}, defenders, rules, retreat_at, exact)
-    return Outcome(attackers, defenders, rules, retreat_at, weights)
+    _checks.stop_rule(stop, attackers, defenders)
+    blitz = check_blitz(balanced_blitz, exact=exact, retreat_at=retreat_at, stop=stop)
+    if stop:
+        weights = _follow(
+            defaultdict(dict, {attackers + defenders: {attackers: Fraction(1) if exact else 1.0}}),
+            rules,
+            retreat_at,
+            exact,
+            stop,
+        )
+    else:
+        weights = endings({attackers: 1}, defenders, rules, retreat_at, exact)
+    if blitz:
+        order = sorted(weights, key=lambda ending: ending[0] - ending[1])
+        chances = reshaped(np.array([weights[ending] for ending in order]), np.array([d == 0 for _, d in order]))
+        weights = dict(zip(order, chances.tolist()))
+    return Outcome(attackers, defenders, rules, retreat_at, weights, stop=stop, balanced_blitz=blitz)
 
 
 def endings(
     starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int = 0, exact: bool = False
 ) -> dict[tuple[int, int], Number]:
     """The probability of each (attackers left, defenders left), given that of each number of attackers."""
-    return _cross_edges(_cross_interior(starts, defenders, rules, retreat_at, exact), rules, retreat_at, exact)
+    return _follow(_cross_interior(starts, defenders, rules, retreat_at, exact), rules, retreat_at, exact)
 
 
 def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int, exact: bool) -> States:
@@ -143,8 +163,10 @@ def _leap(total: int, band: Band, cost: int, kernel: Band, least: tuple[int, int
     return total, band
 
 
-def _cross_edges(states: States, rules: Rules, retreat_at: int, exact: bool) -> dict[tuple[int, int], Number]:
-    """Follow states outside the interior until the battle ends."""
+def _follow(
+    states: States, rules: Rules, retreat_at: int, exact: bool, stop: _checks.Stop | None = None
+) -> dict[tuple[int, int], Number]:
+    """Follow states one by one until the battle ends."""
     attack, defense = rules.attacker.dice, rules.defender.dice
     moves = {
         (a, d): [
@@ -161,7 +183,7 @@ def _cross_edges(states: States, rules: Rules, retreat_at: int, exact: bool) -> 
             d = total - a
             if not exact and weight < TINY:
                 continue
-            if a <= retreat_at or d == 0:
+            if a <= retreat_at or d == 0 or (stop and stop(a, d)):
                 ended[a, d] = weight
                 continue
             for cost, lost, p in moves[a if a < attack else attack, d if d < defense else defense]:

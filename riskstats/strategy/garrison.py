@@ -2,10 +2,10 @@
 
 A territory acts on the distribution of marching attackers as a matrix. So every way to fill the front half
 of the path is a row vector, every way to fill the back half is a column vector, and matrix products score
-all their combinations. Nothing is skipped: the optimum is the true one.
+all their combinations, a block at a time. Nothing is skipped: the optimum is the true one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from math import comb
@@ -13,16 +13,18 @@ from math import comb
 import numpy as np
 
 from .. import _checks
+from .._progress import watched
 from .._words import html_summary
 from ..rules import Rules
 from ..solver.backward import Floats, Ints, Sweep
-from .paths import Campaign, PathRules, campaign, check_path_rules
+from .paths import Campaign, PathRules, campaign, check_path_rules, marching_on
 
 MAX_ARMIES = 200
 MAX_TERRITORIES = 20
 MAX_SPLITS = 100_000_000
+MOST_KEPT = 2_000  # vectors in a block; more are made again when they are needed, and not held in memory
 
-Half = tuple[Floats, Ints]  # a vector for each split, and that split's spare armies by territory
+Block = tuple[Floats, Ints]  # a vector for each split, and that split's spare armies by territory
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,8 +71,8 @@ def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathR
             f"{armies} armies on {territories} territories can be split in {splits:,} ways; the limit is {MAX_SPLITS:,}"
         )
     spare = armies - territories
-    battles = {local: _survivors(attackers, spare + 1, local) for local in set(each)}
-    steps = [_leave_one(battles[local]) for local in each[:-1]] + [battles[each[-1]]]
+    passed = {local: _marching(_survivors(attackers, spare + 1, local)) for local in set(each[:-1])}
+    steps = [passed[local] for local in each[:-1]] + [_survivors(attackers, spare + 1, each[-1])]
     start, won = np.eye(attackers + 1)[attackers], (np.arange(attackers + 1) > 0).astype(float)
     attack = campaign(attackers, _search(steps, start, won, spare), rules=each)
     if attack.win > 0.999:  # splits now differ in digits that only the chance to hold keeps
@@ -86,42 +88,47 @@ def _survivors(attackers: int, defenders: int, rules: Rules) -> Floats:
     return np.ascontiguousarray(sweep.average()[:, 1:].swapaxes(0, 1))
 
 
-def _leave_one(survivors: Floats) -> Floats:
+def _marching(survivors: Floats) -> Floats:
+    """The same chances by the attackers of the next territory."""
     marching = np.zeros_like(survivors)
-    marching[..., :-1] = survivors[..., 1:]
-    marching[..., 0] += survivors[..., 0]
+    for left in range(survivors.shape[2]):
+        marching[..., marching_on(left)] += survivors[..., left]
     return marching
 
 
-def _half(steps: Sequence[Floats], vector: Floats) -> Callable[[int], Half]:
+def _half(steps: Sequence[Floats], vector: Floats) -> Callable[[int], Iterable[Block]]:
     """A function from spare armies to every way to place them on these territories."""
 
-    def none(spare: int) -> Half:
-        ways = 0 if spare else 1
-        return vector[None][:ways], np.zeros((ways, 0), np.int64)
+    def blocks(territories: int, spare: int) -> Iterable[Block]:
+        if territories == 0:
+            return [] if spare else [(vector[None], np.zeros((1, 0), np.int64))]
+        few = comb(spare + territories - 1, spare) <= MOST_KEPT
+        return [kept(territories, spare)] if few else extended(territories, spare)
 
-    def extend(before: Callable[[int], Half], step: Floats, spare: int) -> Half:
-        parts = [before(spare - here) for here in range(spare + 1)]
-        vectors = np.vstack([earlier @ step[here] for here, (earlier, _) in enumerate(parts)])
-        heres = np.repeat(np.arange(spare + 1), [len(earlier) for earlier, _ in parts])
-        return vectors, np.column_stack([np.vstack([splits for _, splits in parts]), heres])
+    def extended(territories: int, spare: int) -> Iterator[Block]:
+        for here in range(spare + 1):
+            for vectors, splits in blocks(territories - 1, spare - here):
+                yield vectors @ steps[territories - 1][here], np.column_stack([splits, np.full(len(splits), here)])
 
-    half: Callable[[int], Half] = none
-    for step in steps:
-        half = partial(extend, cache(half), step)
-    return half
+    @cache
+    def kept(territories: int, spare: int) -> Block:
+        vectors, splits = zip(*extended(territories, spare))
+        return np.vstack(vectors), np.vstack(splits)
+
+    return partial(blocks, len(steps))
 
 
 def _search(steps: list[Floats], start: Floats, payoff: Floats, spare: int) -> list[int]:
-    """The split with the least expected payoff."""
+    """The split with the least expected payoff. Among equals, the order of the blocks does not decide."""
     middle = len(steps) // 2
     front = _half(steps[:middle], start)
     back = _half([step.swapaxes(1, 2) for step in reversed(steps[middle:])], payoff)
-    least, best = np.inf, []
-    for used in range(spare + 1):
-        (rows, firsts), (columns, lasts) = front(used), back(spare - used)
-        if (values := rows @ columns.T).size:
-            i, j = np.unravel_index(values.argmin(), values.shape)
-            if values[i, j] < least:
-                least, best = values[i, j], [*firsts[i], *lasts[j][::-1]]
-    return [int(extra) + 1 for extra in best]
+    candidates = []
+    for used in watched(range(spare + 1), "trying garrisons"):
+        for rows, firsts in front(used):
+            for columns, lasts in back(spare - used):
+                values = rows @ columns.T
+                i, j = np.unravel_index(values.argmin(), values.shape)
+                candidates.append((values[i, j], used, firsts[i, ::-1].tolist(), lasts[j, ::-1].tolist()))
+    *_, first, last = min(candidates)
+    return [extra + 1 for extra in first[::-1] + last]

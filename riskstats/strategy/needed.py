@@ -9,15 +9,26 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .. import _checks
+from .._progress import watched
 from .._words import level
 from ..dice import can_hold, can_win
 from ..outcome import slack
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep
-from .paths import PathRules, check_path, check_path_rules
+from ..solver.blitz import check_blitz, reshaped_chance
+from .paths import (
+    MAX_ATTACKERS,
+    MAX_BLITZ_ARMIES,
+    PathRules,
+    blitz_chances,
+    check_leave,
+    check_path,
+    check_path_rules,
+    marching_on,
+)
 
 MAX_OPPONENTS = 2_000
-MAX_NEEDED = 20_000
+MAX_NEEDED = MAX_ATTACKERS  # so that the answer can be passed to `campaign`
 _WHERE = " to find the armies needed"
 
 
@@ -25,14 +36,27 @@ class OutOfReach(ValueError):
     """No number of armies within the limit reaches the chance."""
 
 
-def attackers_needed(defenders: int | Sequence[int], *, chance: float = 0.8, rules: PathRules = "classic") -> int:
+def attackers_needed(
+    defenders: int | Sequence[int],
+    *,
+    chance: float = 0.8,
+    rules: PathRules = "classic",
+    leave: int | Sequence[int] = 1,
+    retreat_at: int = 0,
+    balanced_blitz: bool = False,
+) -> int:
     """The fewest attackers that take a territory, or a whole path, with at least this chance.
+
+    The other options are those of `campaign`.
 
     >>> attackers_needed(7, chance=0.8)
     11
     """
     path = check_path(defenders, MAX_OPPONENTS, _WHERE)
-    each = check_path_rules(rules, len(path))
+    each, leaves = check_path_rules(rules, len(path)), check_leave(leave, len(path))
+    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
+    blitzed_path = blitz and len(path) > 1  # one battle's chance can be reshaped without its endings
     chance = _checks.probability("chance", chance)
     for garrison, local in zip(path, each):
         if garrison and not can_win(local):
@@ -40,26 +64,37 @@ def attackers_needed(defenders: int | Sequence[int], *, chance: float = 0.8, rul
 
     def chances(bound: int, success: bool) -> Floats:
         won = np.full(bound + 1, float(success))  # by the attackers left on a territory that has fallen
-        for garrison, local in zip(reversed(path), reversed(each)):
-            sweep = Sweep(bound, garrison, 1, local)
-            sweep.table[:, 0, 0] = won
-            sweep.table[0] = not success
-            before = sweep.average()[:, garrison, 0].copy()
-            won = np.roll(before, 1)  # one army stays behind
-        return before
+        for place in watched(range(len(path))[::-1], "searching along the path"):
+            garrison, local = path[place], each[place]
+            if blitzed_path:
+                before = blitz_chances(bound, garrison, local) @ np.r_[[not success] * (garrison + 1), won[1:]]
+            else:
+                sweep = Sweep(bound, garrison, 1, local)
+                sweep.table[:, 0, 0] = won
+                sweep.table[0] = not success
+                before = sweep.average(retreat_at)[:, garrison, 0].copy()
+            before[0] = not success
+            if place:
+                won = before[marching_on(np.arange(bound + 1), leaves[place - 1])]
+        return reshaped_chance(before) if blitz and not blitzed_path else before
 
-    return _fewest("attackers", chances, chance, sum(path) + len(path))
+    limit = MAX_BLITZ_ARMIES if blitzed_path else MAX_NEEDED
+    return _fewest("attackers", chances, chance, sum(path) + sum(leaves) + 1 + retreat_at, limit)
 
 
-def defenders_needed(attackers: int, *, chance: float = 0.8, rules: Rules | str = "classic") -> int:
+def defenders_needed(
+    attackers: int, *, chance: float = 0.8, rules: Rules | str = "classic", balanced_blitz: bool = False
+) -> int:
     """The fewest defenders that hold against these attackers with at least this chance.
+
+    `balanced_blitz` is the version of 2021, as in `battle`.
 
     >>> defenders_needed(10, chance=0.5)
     11
     """
     attackers = _checks.whole("attackers", attackers, 0, MAX_OPPONENTS, _WHERE)
     chance = _checks.probability("chance", chance)
-    local = as_rules(rules)
+    local, blitz = as_rules(rules), check_blitz(balanced_blitz)
     if attackers and not can_hold(local):
         raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the defender cannot hold")
 
@@ -67,20 +102,21 @@ def defenders_needed(attackers: int, *, chance: float = 0.8, rules: Rules | str 
         sweep = Sweep(attackers, bound, 1, local)
         sweep.table[0] = success
         sweep.table[:, 0] = not success
-        return sweep.average()[attackers, :, 0]
+        fair = sweep.average()[attackers, :, 0]
+        return reshaped_chance(fair) if blitz else fair
 
-    return _fewest("defenders", chances, chance, attackers)
+    return _fewest("defenders", chances, chance, attackers, MAX_NEEDED)
 
 
-def _fewest(side: str, chances: Callable[[int, bool], Floats], chance: float, opponents: int) -> int:
+def _fewest(side: str, chances: Callable[[int, bool], Floats], chance: float, opponents: int, limit: int) -> int:
     """Search ever more armies. `chances` gives that of success, or of failure, for 0 up to a bound."""
     bound = 0
-    while bound < MAX_NEEDED:
-        bound = min(max(4 * bound, 2 * opponents + 10), MAX_NEEDED)
+    while bound < limit:
+        bound = min(max(4 * bound, 2 * opponents + 10), limit)
         if chance <= 0.5:  # work with the smaller probability, which keeps its relative accuracy
             enough = chances(bound, True) >= chance - slack(chance)
         else:
             enough = chances(bound, False) <= 1 - chance + slack(chance)
         if enough.any():
             return int(enough.argmax())
-    raise OutOfReach(f"chance {level(chance)} is out of reach for up to {MAX_NEEDED:,} {side}, which is the limit")
+    raise OutOfReach(f"chance {level(chance)} is out of reach for up to {limit:,} {side}, which is the limit")

@@ -1,4 +1,4 @@
-"""Campaigns: battles along a path, leaving one army on each territory taken but the last."""
+"""Campaigns: battles along a path, leaving armies on each territory taken but the last."""
 
 import math
 from collections import defaultdict
@@ -7,10 +7,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .. import _checks
-from .._words import html_summary
+from .._progress import watched
+from .._words import BLITZ, html_summary
 from ..outcome import as_shown
 from ..rules import Rules, as_rules
+from ..solver.backward import Floats, margin_chances
+from ..solver.blitz import check_blitz, reshaped
 from ..solver.forward import endings
 
 if TYPE_CHECKING:
@@ -18,6 +23,8 @@ if TYPE_CHECKING:
 
 MAX_TERRITORIES = 100
 MAX_ARMIES = 10_000
+MAX_ATTACKERS = 20_000
+MAX_BLITZ_ARMIES = 2_000
 
 PathRules = Rules | str | Sequence[Rules | str]
 
@@ -42,6 +49,27 @@ def check_path_rules(rules: Any, territories: int) -> tuple[Rules, ...]:
     return each
 
 
+def check_leave(leave: Any, territories: int) -> tuple[int, ...]:
+    """The armies that stay in each territory that is passed through, which is all but the last."""
+    items = list(islice(leave, MAX_TERRITORIES + 1)) if _checks.is_list(leave) else [leave]
+    each = tuple(_checks.whole("leave", armies, 1, _checks.MAX_ARMIES) for armies in items)
+    if _checks.is_list(leave) and len(each) != territories - 1:
+        raise ValueError(
+            f"leave must be one number, or one for each territory but the last ({territories - 1}), not {len(each)}"
+        )
+    return each if _checks.is_list(leave) else each * (territories - 1)
+
+
+def marching_on(survivors: Any, leave: int = 1) -> Any:
+    """The attackers of the next territory, for a number or an array of survivors. Too few to leave all stay."""
+    return (survivors - leave) * (survivors > leave)
+
+
+def blitz_chances(attackers: int, defenders: int, rules: Rules) -> Floats:
+    """`margin_chances` under Balanced Blitz."""
+    return reshaped(margin_chances(attackers, defenders, rules), np.arange(-defenders, attackers + 1) > 0)
+
+
 @dataclass(frozen=True, repr=False)
 class Campaign:
     """How an attack along a path ends. `taken` is the chance to take each territory, in path order."""
@@ -50,7 +78,10 @@ class Campaign:
     defenders: tuple[int, ...]
     rules: tuple[Rules, ...]
     taken: tuple[float, ...]
-    endings: list[tuple[int, int, int, float]] = field(compare=False)
+    endings: list[tuple[int, int, int, float]] = field(compare=False)  # `table` as tuples, which need no pandas
+    leave: tuple[int, ...]
+    retreat_at: int
+    balanced_blitz: bool
 
     @property
     def win(self) -> float:
@@ -61,7 +92,7 @@ class Campaign:
     def table(self) -> "pd.DataFrame":
         """A row for each ending. `defenders_left` are those of the territory at which the attack stops.
 
-        A lone survivor must hold what it took, so it counts as no attackers left before the next territory.
+        Armies that stay in a territory passed through are not among the attackers left.
         """
         import pandas as pd
 
@@ -76,7 +107,10 @@ class Campaign:
 
     def title(self) -> str:
         path = ", ".join(map(str, self.defenders[:8])) + (", ..." if len(self.defenders) > 8 else "")
-        return f"{self.attackers:,} along {path}, {self.rules[0] if len(set(self.rules)) == 1 else 'mixed'} rules"
+        parts = [f"{self.attackers:,} along {path}", f"{self.rules[0] if len(set(self.rules)) == 1 else 'mixed'} rules"]
+        parts += [f"leaving {sum(self.leave):,} on the way"] * (max(self.leave, default=1) > 1)
+        parts += [f"retreat at {self.retreat_at:,}"] * (self.retreat_at > 0) + [BLITZ] * self.balanced_blitz
+        return ", ".join(parts)
 
     def __repr__(self) -> str:
         return f"<Campaign {self.title()}: win {self.shown()}>"
@@ -86,28 +120,52 @@ class Campaign:
         return html_summary(self.title(), rows)
 
 
-def campaign(attackers: int, defenders: Sequence[int], *, rules: PathRules = "classic") -> Campaign:
+def campaign(
+    attackers: int,
+    defenders: Sequence[int],
+    *,
+    rules: PathRules = "classic",
+    leave: int | Sequence[int] = 1,
+    retreat_at: int = 0,
+    balanced_blitz: bool = False,
+) -> Campaign:
     """Attack the territories of a path in turn. `rules` may be a list, with a rule set for each territory.
+
+    `leave` is the armies that stay in each territory but the last: one number, or a list. `retreat_at` and
+    `balanced_blitz` (the version of 2021) are as in `battle`, and hold for every battle.
 
     >>> round(campaign(10, [2, 3, 10]).win, 4)
     0.1296
     """
-    path = check_path(defenders, MAX_ARMIES, " in a campaign")
-    attackers, _ = _checks.armies(attackers, sum(path), MAX_ARMIES, " in a campaign")
-    each = check_path_rules(rules, len(path))
+    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
+    where = " in a campaign" + " with Balanced Blitz" * blitz
+    path = check_path(defenders, MAX_BLITZ_ARMIES if blitz else MAX_ARMIES, where)
+    attackers, _ = _checks.armies(attackers, sum(path), MAX_BLITZ_ARMIES if blitz else MAX_ATTACKERS, where)
+    each, leave = check_path_rules(rules, len(path)), check_leave(leave, len(path))
     marching: dict[int, float] = {attackers: 1.0}
     ends: list[tuple[int, int, int, float]] = []
-    for taken, (garrison, local) in enumerate(zip(path, each)):
-        after = endings(marching, garrison, local) if marching else {}
+    for taken in watched(range(len(path)), "following the path"):
+        if not marching:
+            break
+        battles = marching, path[taken], each[taken]
+        after = _blitzed(*battles) if blitz and path[taken] else endings(*battles, retreat_at)
         marching = defaultdict(float)
         for (a, d), p in after.items():
-            if a == 0:
-                ends.append((taken, 0, d, p))
+            if a == 0 or d > 0:
+                ends.append((taken, a, d, p))
             elif taken + 1 == len(path):
                 ends.append((taken + 1, a, 0, p))
             else:
-                marching[a - 1] += p
+                marching[marching_on(a, leave[taken])] += p
     total = math.fsum(p for *_, p in ends)
     chances = tuple(math.fsum(p for n, _, _, p in ends if n > i) / total for i in range(len(path)))
     ends.sort(key=lambda end: (end[0], end[1] - end[2]))
-    return Campaign(attackers, path, each, chances, [(n, a, d, p / total) for n, a, d, p in ends])
+    table = [(n, a, d, p / total) for n, a, d, p in ends]
+    return Campaign(attackers, path, each, chances, table, leave, retreat_at, blitz)
+
+
+def _blitzed(starts: dict[int, float], defenders: int, rules: Rules) -> dict[tuple[int, int], float]:
+    """`endings` under Balanced Blitz, which reshapes the battle of each number of attackers by itself."""
+    chances = list(starts.values()) @ blitz_chances(max(starts), defenders, rules)[list(starts)]
+    return {(max(margin, 0), max(-margin, 0)): p for margin, p in enumerate(chances.tolist(), -defenders) if p}

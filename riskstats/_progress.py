@@ -1,0 +1,21 @@
+"""A sign of life from long work."""
+
+from collections.abc import Iterator, Sequence
+from time import monotonic, process_time
+from typing import TypeVar
+
+QUIET_SECONDS = 5
+
+T = TypeVar("T")
+
+
+def watched(steps: Sequence[T], what: str) -> Iterator[T]:
+    """The steps, with a line in the log "riskstats" (by default, on stderr) every few seconds of computing."""
+    started, due = process_time(), monotonic() + QUIET_SECONDS
+    for done, step in enumerate(steps):
+        if monotonic() > due and process_time() > started + QUIET_SECONDS:  # a busy machine makes no work long
+            import logging
+
+            logging.getLogger("riskstats").warning("riskstats: %s, step %d of %d", what, done + 1, len(steps))
+            due = monotonic() + QUIET_SECONDS
+        yield step
