@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import riskstats as rs
 from riskstats import _parameters as parameters
 from riskstats import _parsing
-from riskstats.cli.arguments import read_armies
+from riskstats.cli.question import read_armies
 from riskstats.rules.text import NAMED, SETTINGS
 
 

@@ -14,11 +14,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from .arguments import read_command
 
         options = read_command(list(sys.argv[1:] if arguments is None else arguments))
-        from . import commands
+        from .run import run
 
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="backslashreplace")
-        commands.run(options)
+        run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130

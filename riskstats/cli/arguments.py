@@ -1,26 +1,33 @@
 """The commands, their options and their help."""
 
 import argparse
-import re
+import sys
 from typing import Any, NoReturn
 
 from .. import __version__
 from .._checks import quote, suggestion
 from .._parameters import HELP, as_flag
-from .._parsing import whole_number
+from . import plan
 
 EXAMPLES = {
     "odds": [
         ("odds 10 10", "chance, survivors, quantiles and a histogram"),
         ("odds 11v10 --on-board", "the same battle, counted as on the board"),
         ("odds 11 5 --retreat-at 7", "stop with 7 armies or fewer"),
+        ("odds 10 10 --stop-when outnumbered", "stop with fewer armies than the defender"),
+        ("odds 6 5 --wear-down-to 2", "the chance to leave them 2 or fewer"),
+        ("odds 10 10 --win-with 5", "the chance to win with at least 5 left"),
+        ("odds 15 10 --balanced-blitz", "Balanced Blitz, in its version of 2021"),
         ("odds 20 5 3 1", "several defenders are a campaign"),
+        ("odds 20 3 2 6 --leave 4 2", "leave 4 in the first territory and 2 in the second"),
+        ("odds 20 3 2 6 --rules-in 3=capital", "the third territory is a capital"),
     ],
     "needed": [
         ("needed 7 --chance 80%", "attackers needed against 7"),
         ("needed 2 3 10", "the same for a path"),
         ("needed 10 --defend --chance 0.9", "defenders needed against 10"),
     ],
+    "plan": plan.EXAMPLES,
     "roll": [
         ("roll 200 150 --seed 1", "roll a long battle; the seed repeats it"),
         ("roll 8 5 --rounds", "show every roll"),
@@ -33,18 +40,56 @@ EXAMPLES = {
     "report": [("report --size 100 --out big", "build the report into a folder")],
 }
 
+_BATTLES, _PATHS = ("odds", "roll"), ("odds", "needed")
+SHARED: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {  # the commands that have each option, and its settings
+    "--retreat-at": (_BATTLES + _PATHS, {"metavar": "N", "help": "stop before any round with N attackers or fewer"}),
+    "--stop-when": (
+        _BATTLES,
+        {
+            "action": "append",
+            "choices": ["outnumbered", "fewer-dice"],
+            "help": "stop with fewer fighting armies, or fewer dice, than the defender",
+        },
+    ),
+    "--wear-down-to": (_BATTLES, {"metavar": "N", "help": "stop once N defenders or fewer are left"}),
+    "--balanced-blitz": (
+        _BATTLES + _PATHS,
+        {"action": "store_true", "help": "as RISK: Global Domination did it in 2021; not for roll"},
+    ),
+    "--leave": (
+        _PATHS,
+        {"nargs": "+", "metavar": "N", "help": "armies left in each territory passed through (default: 1)"},
+    ),
+    "--rules-in": (
+        _PATHS,
+        {"action": "append", "metavar": "PLACE=RULES", "help": "rules for one territory of a path, as 3=capital"},
+    ),
+}
+
+
+class Last(argparse.Action):
+    """Keeps an option's last value, and says so if that replaces another."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        if flag and (earlier := getattr(namespace, self.dest)) is not self.default and earlier != value:
+            both = f"; for both, write {flag} {quote(f'{earlier}+{value}')}" if flag in ("--rules", "--compare") else ""
+            print(f"riskstats: {flag} {quote(value)} replaces {flag} {quote(earlier)}{both}", file=sys.stderr)
+        setattr(namespace, self.dest, value)
+
 
 class Parser(argparse.ArgumentParser):
-    """Reports a mistake in one line."""
+    """Reports a mistake in one line, and an option that is given twice."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, Last)
 
     def error(self, message: str) -> NoReturn:
-        if unknown := re.match(r"argument COMMAND: invalid choice: '(.*?)'", message):
-            raise ValueError(f"unknown command {quote(unknown[1])}; {suggestion(unknown[1], EXAMPLES)}")
         raise ValueError(f"{' '.join(message.split())[:200]} (see {self.prog} --help)")
 
 
 def _page(examples: list[tuple[str, str]]) -> dict[str, Any]:
-    lines = [f"  riskstats {command:<33} {effect}" for command, effect in examples]
+    lines = [f"  riskstats {command:<35} {effect}" for command, effect in examples]
     epilog = "\n".join(["examples:", *lines])
     return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
 
@@ -66,17 +111,15 @@ def parser() -> Parser:
         if name != "report":
             sub.add_argument("--rules", help="names and settings joined by +; see `riskstats rules`")
             sub.add_argument("--json", action="store_true", help="print JSON, with the Python names as keys")
-            sub.add_argument(
-                "--on-board",
-                action="store_true",
-                help="counts of attackers include the army that stays behind",
-            )
-        if name in ("odds", "roll"):
-            sub.add_argument("--retreat-at", metavar="N", help="stop before any round with N attackers or fewer")
+            sub.add_argument("--on-board", action="store_true", help="attackers include the army that stays behind")
+        for flag, (users, settings) in SHARED.items():
+            if name in users:
+                sub.add_argument(flag, **settings)
         return sub
 
     odds = command("odds", "the odds of a battle or a campaign", "the attackers, then each territory's defenders")
     odds.add_argument("--exact", action="store_true", help="give fractions (up to 1,000 armies a side)")
+    odds.add_argument("--win-with", metavar="N", help="also give the chance to win with N attackers or more left")
     needed = command(
         "needed",
         "the fewest armies that reach a chance",
@@ -84,6 +127,7 @@ def parser() -> Parser:
     )
     needed.add_argument("--chance", default="80%", help="80%%, 0.8 or 0,8 (default: 80%%)")
     needed.add_argument("--defend", action="store_true", help="find the defenders needed to hold")
+    plan.add_arguments(command("plan", "the best plan for a turn; armies are always as on the board"))
     roll = command("roll", "roll a battle for the players", "the attackers and the defenders")
     roll.add_argument("--seed", metavar="N", help="the same seed gives the same rolls")
     roll.add_argument("--rounds", action="store_true", help="show each roll")
@@ -100,8 +144,10 @@ def read_command(words: list[str]) -> argparse.Namespace:
     """The options of a command line. Armies may stand between options, and armies alone ask for `odds`."""
     if not words or words[0] == "help":
         words = [*words[1:2], "--help"]
-    elif words[0][:1].isdigit():
+    if words[0][:1].isdigit():
         words = ["odds", *words]
+    elif words[0] not in EXAMPLES and not words[0].startswith("-"):
+        raise ValueError(f"unknown command {quote(words[0])}; {suggestion(words[0], EXAMPLES)}")
     top = parser()
     options, rest = top.parse_known_args(words)
     if rest and (not hasattr(options, "armies") or any(word.startswith("--") for word in rest)):
@@ -109,19 +155,3 @@ def read_command(words: list[str]) -> argparse.Namespace:
     if rest:
         options.armies += rest
     return options
-
-
-def read_armies(words: list[str]) -> list[int]:
-    """Numbers of armies from words such as "10v10", "10 vs. 10" or "1,000"."""
-    numbers = []
-    for piece in re.split(r"(?i)\s|(?<![a-z])(?:against|versus|vs\.?|v\.?|x)(?![a-z])", " ".join(words)):
-        piece = piece.rstrip(",")
-        if re.fullmatch(r"0[0-9]{2}", piece):
-            raise ValueError(f"armies {quote(piece)} is ambiguous: write thousands with no space, as 1000")
-        if re.fullmatch(r"[0-9]+(,[0-9]{1,2})+", piece):
-            raise ValueError(f"armies {quote(piece)} is ambiguous: a comma marks thousands; put spaces between numbers")
-        if piece.endswith("%"):
-            raise ValueError(f"armies cannot be {quote(piece)}; give `needed` a chance with --chance")
-        if piece:
-            numbers.append(whole_number("armies", piece))
-    return numbers

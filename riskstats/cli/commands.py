@@ -1,217 +1,134 @@
-"""What each command computes and prints."""
+"""What each command computes: one answer, as data. `text` lays it out for a person, and JSON is the other view.
 
-import json
-import re
-import sys
+Counts of attackers in an answer are as the user counts them. `shown` holds chances as a person should read them.
+"""
+
 from argparse import Namespace
-from collections.abc import Iterable
-from fractions import Fraction
+from random import randrange
 from typing import Any
 
 import riskstats as rs
 
 from .. import _checks
-from .._parameters import HELP, as_flag, read
 from .._parsing import chance, whole_number
-from .._tables import write_csv
-from .._words import count, level
-from ..rules import MAX_DICE, NAMED, dice_rolled
-from . import text
-from .arguments import read_armies
+from ..outcome import EVENTS
+from ..rules import MAX_DICE, dice_rolled
+from .question import Question
 
-STATISTICS = ("win", "loss", "retreat", "mean", "std", "survival", "expected_attackers", "expected_defenders")
+Answer = dict[str, Any]
 
-
-class Question:
-    """What the commands share: the rules, the way attackers are counted, and the form of the answer."""
-
-    def __init__(self, options: Namespace) -> None:
-        self.options = options
-        self.rules = rs.Rules.parse("classic" if options.rules is None else options.rules)
-        self.behind = int(options.on_board)
-        self.common = {"rules": str(self.rules), "on_board": options.on_board}
-        self.counting = f"Attackers {'include' if self.behind else 'exclude'} the army that stays behind."
-
-    def armies(self, fewest: int, most: int | None, wanted: str) -> list[int]:
-        numbers = read_armies(self.options.armies)
-        if not fewest <= len(numbers) <= (most or len(numbers)):
-            typed = _checks.quote(" ".join(self.options.armies))
-            raise ValueError(f"{self.options.command} takes {wanted}, not {typed}")
-        return numbers
-
-    def fighting(self, typed: int, name: str = "attackers", fewest: int = 0) -> int:
-        """A typed count of attackers, without the army that stays behind."""
-        where = " with --on-board" if self.behind else ""
-        return _checks.whole(name, typed, fewest + self.behind, None, where) - self.behind
-
-    def retreat_at(self) -> int:
-        typed = self.options.retreat_at
-        return 0 if typed is None else self.fighting(whole_number("--retreat-at", typed), "--retreat-at")
-
-    def heading(self, attackers: int, path: Iterable[int], retreat_at: int = 0) -> list[str]:
-        stop = f", retreat at {retreat_at + self.behind:,}" if retreat_at else ""
-        sides = f"{count(attackers + self.behind, 'attacker')} v {text.defenders(path)}"
-        return [f"{sides}, {self.rules} rules{stop}", self.counting, ""]
-
-    def answer(self, result: dict[str, Any], lines: Iterable[str]) -> None:
-        if self.options.json:
-            print(json.dumps(self.common | result, default=str))
-        else:
-            for line in lines:
-                print(line)
+STATISTICS = (*EVENTS, "mean", "std", "survival", "expected_attackers", "expected_defenders")
 
 
-def run(options: Namespace) -> None:
-    """Run the function below that has the command's name."""
-    try:
-        globals()[options.command](options)
-    except ValueError as error:
-        if getattr(options, "on_board", False) and re.match(r"(max_)?attackers (?!.*--on-board)", str(error)):
-            raise ValueError(f"{error} (without the army that stays behind)") from None
-        raise
-
-
-def odds(options: Namespace) -> None:
+def odds(options: Namespace) -> Answer:
     ask = Question(options)
     typed, *path = ask.armies(2, None, "the attackers and then the defenders, as in `odds 10 10`")
-    attackers, retreat_at = ask.fighting(typed), ask.retreat_at()
+    attackers = ask.fighting(typed)
     if len(path) > 1:
-        if options.exact or retreat_at:
-            raise ValueError("--exact and --retreat-at are for one battle, not for a campaign")
         return _campaign(ask, attackers, path)
-    outcome = rs.battle(attackers, path[0], rules=ask.rules, retreat_at=retreat_at, exact=options.exact)
-    result = {"attackers": typed, "defenders": path[0], "retreat_at": retreat_at + ask.behind}
-    result |= {name: getattr(outcome, name) for name in STATISTICS}
+    ask.refuse("is for a campaign, not for one battle", "leave", "rules_in")
+    battle, events = ask.battle(), dict(EVENTS)
+    if ask.wear_down_to is not None:
+        events["worn_down"] = lambda a, d: d <= ask.wear_down_to
+    if options.win_with is not None:
+        kept = ask.fighting(whole_number("--win-with", options.win_with), "--win-with")
+        events["win_with"] = lambda a, d: d == 0 and a >= kept
+        ask.asked["at_least_left"] = kept + ask.behind
+    outcome = rs.battle(attackers, path[0], exact=options.exact, balanced_blitz=options.balanced_blitz, **battle)
+    result = ask.sides(attackers, path) | {name: getattr(outcome, name) for name in STATISTICS}
+    result |= {name: outcome.chance(event) for name, event in events.items() if name not in EVENTS}
     result["expected_attackers"] += ask.behind
+    for side, won, behind in (("attackers", outcome.win, ask.behind), ("defenders", outcome.loss, 0)):
+        if won > 1e-250 and not outcome.retreat:
+            result[f"{side}_if_they_win"] = getattr(outcome, f"expected_{side}") / won + behind
     result |= {name: outcome.quantile(q) for name, q in _checks.quantile_columns(_checks.QUANTILES).items()}
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)  # whoever asks for fractions gets all their digits
-    try:
-        lines = [*ask.heading(attackers, path, retreat_at), *text.outcome(outcome, ask.behind)]
-        ask.answer(result | {"pmf": outcome.margins}, lines)
-    finally:
-        sys.set_int_max_str_digits(limit)
+    return result | {"shown": {name: outcome.shown(event) for name, event in events.items()}, "pmf": outcome.margins}
 
 
-def _campaign(ask: Question, attackers: int, path: list[int]) -> None:
-    attack = rs.campaign(attackers, path, rules=ask.rules)
-    table = [
+def _campaign(ask: Question, attackers: int, path: list[int]) -> Answer:
+    ask.refuse("is for one battle, not for a campaign", "exact", "stop_when", "wear_down_to", "win_with")
+    attack = rs.campaign(attackers, path, **ask.path(len(path)))
+    result = ask.sides(attackers, path) | {"win": attack.win, "taken": attack.taken}
+    if attack.win:
+        left = sum(a * p for taken, a, _, p in attack.endings if taken == len(path)) / attack.win
+        result["attackers_if_they_win"] = left + ask.behind
+    result["shown"] = {"win": attack.shown(), "taken": [attack.shown(place) for place in range(len(path))]}
+    result["table"] = [
         {"territories_taken": taken, "attackers_left": a + ask.behind, "defenders_left": d, "probability": p}
         for taken, a, d, p in attack.endings
     ]
-    result = {
-        "attackers": attackers + ask.behind,
-        "defenders": path,
-        "win": attack.win,
-        "taken": attack.taken,
-    }
-    ask.answer(result | {"table": table}, [*ask.heading(attackers, path), *text.campaign(attack, ask.behind)])
+    return result
 
 
-def needed(options: Namespace) -> None:
-    ask, wanted = Question(options), chance("--chance", options.chance)
+def needed(options: Namespace) -> Answer:
+    ask, wanted, blitz = Question(options), chance("--chance", options.chance), options.balanced_blitz
     if options.defend:
+        ask.refuse("is for an attack, and does not go with --defend", "leave", "rules_in", "retreat_at")
         attackers = ask.fighting(ask.armies(1, 1, "one number of attackers with --defend")[0])
-        path = [rs.defenders_needed(attackers, chance=wanted, rules=ask.rules)]
-        outcome = rs.battle(attackers, path[0], rules=ask.rules)
-        result = {"defenders_needed": path[0], "win": outcome.win, "loss": outcome.loss}
-        goal = f"hold against {count(attackers + ask.behind, 'attacker')}"
-        answer, reached = count(path[0], "defender"), outcome.shown("loss", against=wanted)
-    else:
-        path = ask.armies(1, None, "the defenders, as in `needed 7`")
-        attackers = rs.attackers_needed(path, chance=wanted, rules=ask.rules)
-        if len(path) > 1:
-            attack = rs.campaign(attackers, path, rules=ask.rules)
-            win, reached = attack.win, attack.shown(against=wanted)
-        else:
-            outcome = rs.battle(attackers, path[0], rules=ask.rules)
-            win, reached = outcome.win, outcome.shown(against=wanted)
-        result = {"attackers_needed": attackers + ask.behind, "win": win}
-        goal = f"beat {text.defenders(path)}"
-        answer = count(attackers + ask.behind, "attacker")
-    sides = {"attackers": attackers + ask.behind, "defenders": path if len(path) > 1 else path[0]}
-    lines = [f"It takes {answer} to {goal} at least {level(wanted)} of the time."]
-    lines += [f"The chance is then {reached}, under {ask.rules} rules.", ask.counting]
-    ask.answer(sides | {"chance": wanted} | result, lines)
+        defenders = rs.defenders_needed(attackers, chance=wanted, rules=ask.rules, balanced_blitz=blitz)
+        held = rs.battle(attackers, defenders, rules=ask.rules, balanced_blitz=blitz)
+        result = {"chance": wanted, "defenders_needed": defenders, "win": held.win, "loss": held.loss}
+        return ask.sides(attackers, [defenders]) | result | {"shown": {"loss": held.shown("loss", against=wanted)}}
+    path = ask.armies(1, None, "the defenders, as in `needed 7`")
+    if len(path) == 1:
+        ask.refuse("is for a campaign, not for one battle", "leave", "rules_in")
+    along = ask.path(len(path))
+    attackers = rs.attackers_needed(path, chance=wanted, **along)
+    attack = (
+        rs.campaign(attackers, path, **along)
+        if path[1:]
+        else rs.battle(attackers, path[0], balanced_blitz=blitz, **ask.battle())
+    )
+    result = {"chance": wanted, "attackers_needed": attackers + ask.behind, "win": attack.win}
+    return ask.sides(attackers, path) | result | {"shown": {"win": attack.shown(against=wanted)}}
 
 
-def roll(options: Namespace) -> None:
-    from random import randrange
-
+def roll(options: Namespace) -> Answer:
     ask = Question(options)
     typed, defenders = ask.armies(2, 2, "the attackers and the defenders, as in `roll 200 150`")
-    attackers, retreat_at = ask.fighting(typed), ask.retreat_at()
+    attackers, battle = ask.fighting(typed), ask.battle()
     seed = randrange(10**9) if options.seed is None else whole_number("--seed", options.seed)
-    battle: dict[str, Any] = {"rules": ask.rules, "retreat_at": retreat_at}
-    rounds = [
-        each._replace(attackers_left=each.attackers_left + ask.behind)
-        for each in rs.play(attackers, defenders, seed=seed, **battle)
-    ]
-    a, d = (rounds[-1].attackers_left, rounds[-1].defenders_left) if rounds else (typed, defenders)
-    outcome, margin = rs.battle(attackers, defenders, **battle), a - ask.behind - d
-    ending = "win" if d == 0 else "loss" if a == ask.behind else "retreat"
-    luckier = sum(p for m, p in outcome.margins.items() if m > margin)
-    result = {"attackers": typed, "defenders": defenders, "retreat_at": retreat_at + ask.behind, "seed": seed}
-    result |= {"result": ending, "attackers_left": a, "defenders_left": d, "margin": margin}
-    result |= {
-        "round_count": len(rounds),
-        "win": outcome.win,
-        "mean": outcome.mean,
-        "cdf": outcome.cdf(margin),
-    }
-    lines = ask.heading(attackers, [defenders], retreat_at)
+    rounds = list(rs.play(attackers, defenders, seed=seed, balanced_blitz=options.balanced_blitz, **battle))
+    a, d = rounds[-1][-2:] if rounds else (attackers, defenders)
+    ending = next(name for name, event in EVENTS.items() if event(a, d))
+    result = ask.sides(attackers, [defenders]) | {"seed": seed, "result": ending, "round_count": len(rounds)}
+    result |= {"attackers_left": a + ask.behind, "defenders_left": d, "margin": a - d}
     if options.rounds:
-        result["rounds"] = [each._asdict() for each in rounds]
-        lines += [*text.rounds(rounds), ""]
-    verdict = {"win": "The attacker wins", "loss": "The defender holds", "retreat": "The attacker retreats"}
-    lines += [
-        f"{verdict[ending]} after {count(len(rounds), 'round')}.",
-        f"Attackers left: {a:,} (lost {typed - a:,}). Defenders left: {d:,} (lost {defenders - d:,}).",
-        text.luck(outcome.cdf(margin - 1), luckier),
-        f"The chance to win was {outcome.shown()}. To repeat these rolls, add --seed {seed}.",
-    ]
-    ask.answer(result, lines)
+        result["rounds"] = [
+            each._asdict() | vars(each) | {"attackers_left": each.attackers_left + ask.behind} for each in rounds
+        ]
+    try:
+        outcome = rs.battle(attackers, defenders, **battle)
+    except _checks.BeyondLimit:  # too large to solve, which does not spoil the rolls
+        return result | dict.fromkeys(["win", "mean", "cdf"])
+    luck = {"worse": lambda x, y: x - y < a - d, "better": lambda x, y: x - y > a - d}
+    result |= {"win": outcome.win, "mean": outcome.mean, "cdf": outcome.cdf(a - d)}
+    result |= {name: outcome.chance(event) for name, event in luck.items()}
+    return result | {"shown": {"win": outcome.shown()} | {name: outcome.shown(event) for name, event in luck.items()}}
 
 
-def table(options: Namespace) -> None:
+def table(options: Namespace) -> Answer:
     ask = Question(options)
     if options.csv and options.json:
         raise ValueError("--csv and --json exclude each other")
     sizes = ask.armies(1, 2, "the most attackers and the most defenders, as in `table 25 25`")
     grid = rs.grid(ask.fighting(sizes[0], fewest=1), sizes[-1], rules=ask.rules)
     grid["attackers"] += ask.behind
-    if options.json:
-        print(json.dumps(ask.common)[:-1], end=', "table": [')  # in blocks, or a large grid would fill the memory
-        for start in range(0, len(grid), 10_000):
-            print(", " * (start > 0) + json.dumps(grid.iloc[start : start + 10_000].to_dict("records"))[1:-1], end="")
-        print("]}")
-    elif options.csv or not sys.stdout.isatty():
-        write_csv(grid.assign(on_board="true") if ask.behind else grid, sys.stdout)
-        sys.stdout.flush()
-        print(f"Rules: {ask.rules}. {ask.counting}", file=sys.stderr)
-    else:
-        ask.answer(
-            {},
-            [f"The attacker's chance to win in percent, {ask.rules} rules", ask.counting, *text.grid(grid)],
-        )
+    return ask.asked | {"table": grid}
 
 
-def rules(options: Namespace) -> None:
+def rules(options: Namespace) -> Answer:
     ask = Question(options)
     if options.rules is None:
-        named = [{"name": name, "effect": rule.effect, "origin": rule.origin} for name, rule in NAMED.items()]
-        return ask.answer({"named": named}, text.named_rules())
+        named = [
+            {"name": name, "effect": each.effect, "origin": each.origin} for name, each in rs.named_rules().items()
+        ]
+        return ask.asked | {"named": named}
     dice = dice_rolled(ask.rules, MAX_DICE, MAX_DICE)
-    chances: dict[tuple[int, int], Fraction] = rs.round_odds(*dice, rules=ask.rules)
+    rounds = [
+        {"attacker_losses": i, "defender_losses": j, "probability": p}
+        for (i, j), p in rs.round_odds(*dice, rules=ask.rules).items()
+    ]
     result = {side: vars(getattr(ask.rules, side)) for side in ("attacker", "defender")}
-    rounds = [{"attacker_losses": i, "defender_losses": j, "probability": p} for (i, j), p in chances.items()]
-    settings = {"ties": ask.rules.ties, "match_dice": ask.rules.match_dice, "round_odds": rounds}
-    ask.answer({**result, **settings}, text.one_rule_set(ask.rules, dice, chances))
-
-
-def report(options: Namespace) -> None:
-    given = {name: value for name in HELP if (value := getattr(options, name)) is not None}
-    parameters = read({"output_dir": "build"} | given, as_flag)
-    from ..report.build import build
-
-    build(parameters)
+    result |= {name: getattr(ask.rules, name) for name in ("ties", "match_dice", "pairs")}
+    return ask.asked | result | {"describe": ask.rules.describe(), "dice": dice, "round_odds": rounds}

@@ -4,12 +4,14 @@ from .choices import best_play
 from .garrison import best_garrison
 from .needed import OutOfReach, attackers_needed, defenders_needed
 from .paths import campaign
+from .plan import best_plan
 from .stopping import best_retreat
 
 __all__ = [
     "OutOfReach",
     "attackers_needed",
     "best_garrison",
+    "best_plan",
     "best_play",
     "best_retreat",
     "campaign",
