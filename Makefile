@@ -60,7 +60,7 @@ lab: _check $(call _with,lab)
 	$(_python) -m jupyterlab notebooks
 
 notebooks: _check $(call _with,report)
-	@$(_python) -m riskstats.report.notebooks
+	@$(_python) -m riskstats.report.refresh
 
 bench: _check $(call _with,test)
 	@$(_python) -m benchmarks

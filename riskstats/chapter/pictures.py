@@ -64,7 +64,7 @@ class Picture:
         row = Bbox.union(boxes)
         panels = [
             {"cut": self._cut(box.x0, row.y0, box.x1, row.y1), "title": " ".join(ax.get_title("left").split())}
-            | {"values": packed(ax)}
+            | {"frame": self._cut(*ax.bbox.extents), "values": packed(ax)}
             for ax, box in zip(self.figure.axes, boxes)
         ]
         keys = []

@@ -1,1 +1,1 @@
-"""The report: its parameters, the chapters' helpers, running the notebooks, and the page."""
+"""Building the report: running the notebooks, keeping their results, the page and its calculator. None is public."""

@@ -16,8 +16,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+PAGE = "report.html"
 RECORD = "data/run.json"
 WORK = ".riskstats-build"
+LOCK = ".riskstats-lock"  # outside the work folder, since Windows cannot delete a lock that is held
 JOURNAL = f"{WORK}/moves.json"
 FORMAT = 1
 SUBFOLDERS = ("figures", "data")
@@ -32,29 +34,46 @@ def workspace(out: Path) -> Iterator[Path]:
     """An empty folder for the new outputs, held against other builds."""
     work = out / WORK
     created = [folder for folder in (out, *out.parents) if not folder.exists()]
-    work.mkdir(parents=True, exist_ok=True)
+    out.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(work / "lock", timeout=0):
+        lock = FileLock(out / LOCK).acquire(timeout=0)
+    except Timeout:
+        raise OSError(f"another build is writing to {out}; wait for it, or choose another folder") from None
+    try:
+        with lock:
             _undo(out)  # a build that was killed may have left its moves half made, and its folders behind
             try:
+                shutil.rmtree(work, ignore_errors=True)
                 for name in ("new", "old"):
-                    shutil.rmtree(work / name, ignore_errors=True)
-                    (work / name).mkdir()
+                    (work / name).mkdir(parents=True)
                 yield work / "new"
             finally:
                 _undo(out)
                 shutil.rmtree(work, ignore_errors=True)
-                with suppress(OSError):
-                    for folder in created:
-                        folder.rmdir()  # only if a failed build left it empty
-    except Timeout:
-        raise OSError(f"another build is writing to {out}; wait for it, or choose another folder") from None
+    finally:
+        with suppress(OSError):  # a first build that failed before it made anything leaves no folder
+            if created and {path.name for path in out.iterdir()} <= {LOCK}:
+                (out / LOCK).unlink(missing_ok=True)
+                for folder in created:
+                    folder.rmdir()
+
+
+def merge(files: Path, new: Path, author: str) -> None:
+    """Move one chapter's files in among the new outputs."""
+    for path in sorted(path for path in files.rglob("*") if path.is_file()):
+        name = path.relative_to(files).as_posix()
+        if name in (PAGE, RECORD) or name.startswith(".riskstats") or (new / name).exists():
+            raise ChildProcessError(f"{author} wrote {name}, which the report has already; choose another name")
+        (new / name).parent.mkdir(parents=True, exist_ok=True)
+        path.rename(new / name)
+    shutil.rmtree(files, ignore_errors=True)
 
 
 def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
     """Move the new outputs into place; `workspace` undoes it if this fails. Returns the user's files set aside."""
     files = {path.relative_to(new).as_posix(): _checksum(path) for path in new.rglob("*") if path.is_file()}
     text = json.dumps({"format": FORMAT, **record, "files": dict(sorted(files.items()))}, indent=2)
+    (new / RECORD).parent.mkdir(exist_ok=True)
     (new / RECORD).write_text(text + "\n", encoding="utf-8", newline="\n")
     earlier = _made_earlier(out)
     moves, kept = [], []
@@ -69,8 +88,8 @@ def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
             moves.append((target, kept[-1]))
         if wanted:
             moves.append((new / name, target))
-    for name in SUBFOLDERS:
-        (out / name).mkdir(exist_ok=True)
+    for name in {*SUBFOLDERS, *(Path(name).parent for name in files)}:
+        (out / name).mkdir(parents=True, exist_ok=True)
     draft = new / "moves.json"
     draft.write_text(json.dumps([[str(path.relative_to(out)) for path in move] for move in moves]), encoding="utf-8")
     draft.replace(out / JOURNAL)
@@ -104,8 +123,8 @@ def _made_earlier(out: Path) -> dict[str, str]:
         files = None
     if files is None:
         return {}
-    present = ["report.html", *(f"{sub}/{path.name}" for sub in SUBFOLDERS for path in (out / sub).glob("*"))]
-    return {name: files[name] for name in present if name in files} | {RECORD: _checksum(out / RECORD)}
+    inside = [name for name in files if not Path(name).anchor and ".." not in Path(name).parts]
+    return {name: files[name] for name in inside} | {RECORD: _checksum(out / RECORD)}
 
 
 def _checksum(path: Path) -> str:
