@@ -135,7 +135,9 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         notebooks=_folder(spell("notebooks"), given.get("notebooks")),
     )
     if parameters.notebooks and not notebooks_in(parameters.notebooks):
-        raise ValueError(f"{spell('notebooks')} must name a folder with .ipynb files, not {str(parameters.notebooks)!r}")
+        raise ValueError(
+            f"{spell('notebooks')} must name a folder with .ipynb files, not {str(parameters.notebooks)!r}"
+        )
     for names, limit in (
         (("max_attackers", "max_defenders"), MAX_BATTLES),
         (("max_attackers", "fixed_defenders"), _checks.MAX_GRID),

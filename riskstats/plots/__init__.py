@@ -3,6 +3,7 @@
 from . import style
 from .maps import difference, frontier, heatmap, slope, tiles
 from .margins import histogram, ribbon
+from .paths import campaign
 from .readouts import readout
 
-__all__ = ["difference", "frontier", "heatmap", "histogram", "readout", "ribbon", "slope", "style", "tiles"]
+__all__ = ["campaign", "difference", "frontier", "heatmap", "histogram", "readout", "ribbon", "slope", "style", "tiles"]

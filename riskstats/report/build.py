@@ -57,7 +57,9 @@ def build(parameters: Parameters) -> None:
     print(f"Wrote figures/, data/ and {out / folder.PAGE}")
 
 
-def _parts(files: dict[Notebook, Path], p: Parameters, store: Store) -> Generator[tuple[Notebook, Part, bool], None, None]:
+def _parts(
+    files: dict[Notebook, Path], p: Parameters, store: Store
+) -> Generator[tuple[Notebook, Part, bool], None, None]:
     """Each notebook's part of the page, and whether it was kept. Each writes into a folder of its own."""
     given = {notebook: notebook.declared({"size": p.size} | p.plain()) for notebook in files}
     keys = {notebook: store.key(notebook, given[notebook]) for notebook in files if notebook.ours}

@@ -7,12 +7,12 @@ from typing import Any
 
 import jinja2
 
+from ..._parameters import Parameters
 from ...dice import can_win, decisive_odds, hands
 from ...rules import NAMED, Rules, Side, as_rules
 from ...rules.model import TIE_LOSSES, dice_rolled, scores
 from ...rules.text import FACTIONS, FACTIONS_MIXES, describe
 from ...strategy.needed import MAX_NEEDED
-from ..._parameters import Parameters
 
 MAX_ARMIES = 1_000
 

@@ -11,6 +11,7 @@ import jinja2
 
 from ..._parameters import Parameters, as_variable
 from ..._words import count, level
+from ...rules import named_rules
 from .. import calculator
 from .blocks import Part
 
@@ -54,6 +55,7 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         parameters=parameters,
         settings={as_variable(name): value for name, value in settings.items()},
         versions=versions,
+        named=named_rules(),
         count=count,
     )
 
