@@ -11,8 +11,8 @@ from .._parsing import whole_number
 
 EXAMPLES = [
     ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
-    ("plan --mine ukraine=45 --take asia=2 china=6", "a territory's own entry overrides its continent's"),
-    ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "two stacks, and where to put new armies"),
+    ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
+    ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
 ]
 LISTS = {
     "mine": "your territories, with armies as on the board",
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{name}", nargs="+", action="extend", metavar=metavar, required=required, help=text)
     parser.add_argument("--place", metavar="N", default="0", help="new armies to put on your territories first")
     parser.add_argument("--board", metavar="FILE", help='your own board, as JSON: {"territory": ["neighbor", ...]}')
-    parser.add_argument("--balanced-blitz", action="store_true", help="as RISK: Global Domination did it in 2021")
+    parser.add_argument("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
 
 
 def answer(options: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:

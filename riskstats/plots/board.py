@@ -1,6 +1,6 @@
 """A plan on a map of territories and borders."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,14 +15,19 @@ from ..strategy.plan_orders import Plan
 from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
 WORLD = 19.5  # the way around the classic board, whose neighbors are about 2 apart
-SIDES = {(0, -1): ("center", "top"), (0, 1): ("center", "bottom"), (1, 0): ("left", "center"), (-1, 0): ("right", "center")}
+SIDES = {
+    (0, -1): ("center", "top"),
+    (0, 1): ("center", "bottom"),
+    (1, 0): ("left", "center"),
+    (-1, 0): ("right", "center"),
+}
 
 
 def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Axes:
     """The territories of a plan with their armies, and its steps as numbered arrows.
 
-    The player's territories are red, targets blue, and stepping stones ringed. A dashed attack is expected to fail.
-    `whole_board` adds all other territories, for which the classic board needs about 9 by 5 inches.
+    The player's territories are red, targets blue, and stepping stones ringed. A dashed attack is expected to fail,
+    and a dotted border is between continents. `whole_board` adds all other territories; give it about 9 by 5 inches.
     """
     if not isinstance(plan, Plan):
         raise TypeError(f"plan must be the result of best_plan, not {quote(plan)}")
@@ -39,21 +44,26 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
         return np.array([at[a], at[b]])
 
     def write(text: object, point: Floats, **style: Any) -> None:
-        defaults = {"size": 8, "ha": "center", "va": "center_baseline", "xytext": (0, 0), "parse_math": False}
+        defaults: Any = {"size": 8, "ha": "center", "va": "center_baseline", "xytext": (0, 0), "parse_math": False}
         ax.annotate(str(text), tuple(point), textcoords="offset points", **defaults | style)
 
-    borders = [route(a, b) for a, b in combinations(names, 2) if b in board.neighbors[a]]
-    ax.add_collection(LineCollection(borders, colors=GRAY, alpha=0.45, linewidths=0.8, zorder=0))
+    pairs = [(a, b) for a, b in combinations(names, 2) if b in board.neighbors[a]]
+    borders = [route(*pair) for pair in pairs]
+    dashes = [":" if any((a in c) != (b in c) for c in board.continents.values()) else "-" for a, b in pairs]
+    ax.add_collection(LineCollection(borders, colors=GRAY, alpha=0.6, linewidths=0.9, linestyles=dashes, zorder=0))
     arrows = [route(step.source, step.target) for step in plan.orders]
     for number, (step, way) in enumerate(zip(plan.orders, arrows), 1):
         style: Any = {"color": ATTACKER, "linewidth": 1.5, "linestyle": "--" if step.defenders_left else "-"}
         ax.plot(*way[:-1].T, zorder=1, **style)
         ax.add_patch(FancyArrowPatch(*way[-2:], arrowstyle="-|>", mutation_scale=10, shrinkB=9, **style))
         box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
-        write(number, 0.54 * way[len(way) // 2 - 1] + 0.46 * way[len(way) // 2], color=ATTACKER, weight="bold", bbox=box)
+        write(
+            number, 0.54 * way[len(way) // 2 - 1] + 0.46 * way[len(way) // 2], color=ATTACKER, weight="bold", bbox=box
+        )
 
     # A name goes to the side of its territory that is least crowded, where arrows count for more than borders.
-    crowd = [np.linspace(way[0], way[-1], n) for ways, n in ((borders, 6), (arrows, 30)) for way in ways]
+    weighted = [(way, 6) for way in borders] + [(way, 30) for way in arrows]
+    crowd = [np.linspace(*ends, weight) for way, weight in weighted for ends in pairwise(way)]
     crowd.append(np.repeat(points, 10, axis=0))
     for name, point in at.items():
         color = ATTACKER if name in plan.mine else DEFENDER if name in armies else GRAY
@@ -61,14 +71,16 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
         ax.plot(*point, "o", color=color, markersize=size, markerfacecolor=color if filled else "white", gid=name)
         if name in armies:
             write(armies[name], point, color="white" if filled else color, weight="bold")
-        lines = name.replace(" ", "\n", 1)
-        half = np.array([0.07 * max(map(len, lines.split("\n"))) + 0.05, 0.16 + 0.12 * ("\n" in lines)])
+        lines = name.replace(" ", "\n", 1) if len(name) > 9 else name
+        half = np.array([0.075 * max(map(len, lines.split("\n"))) + 0.05, 0.16 + 0.12 * ("\n" in lines)])
         centers = {side: point + (half + 0.28) * side for side in SIDES}
         side = min(SIDES, key=lambda s: (abs(np.vstack(crowd) - centers[s]) < half + 0.1).all(1).sum() + abs(s[0]))
         crowd.append(np.linspace(centers[side] - half, centers[side] + half, 30))
         (ha, va), offset = SIDES[side], np.multiply(side, size / 2 + 2)
-        box = {"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
-        write(lines, point, xytext=offset, ha=ha, va=va, size=7.5, color=INK if name in armies else "#666666", bbox=box)
+        halo = {"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
+        write(
+            lines, point, xytext=offset, ha=ha, va=va, size=7.5, color=INK if name in armies else "#666666", bbox=halo
+        )
     ax.update_datalim(np.vstack([*crowd, points - 0.6, points + 0.6]))
     ax.margins(0.01)
     ax.set_axis_off()
@@ -95,7 +107,8 @@ def _from_borders(board: Board, names: list[str]) -> Floats:
     for k in range(len(names)):
         apart = np.minimum(apart, apart[:, k, None] + apart[k])
     apart = 2 * np.minimum(apart, apart[np.isfinite(apart)].max() + 1)
-    points = np.linalg.svd(apart**2 - (apart**2).mean(0))[0][:, :2] + np.random.default_rng(0).normal(0, 0.02, (len(names), 2))
+    points = np.linalg.svd(apart**2 - (apart**2).mean(0))[0][:, :2]
+    points = points + np.random.default_rng(0).normal(0, 0.02, points.shape)  # parts territories that are alike
     weights = (1 - np.eye(len(names))) / np.maximum(apart, 1) ** 2
     for _ in range(100):
         away = points[:, None] - points

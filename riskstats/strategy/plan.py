@@ -79,7 +79,7 @@ def best_plan(
     whole("a stack with the armies to place", max(spare.values()) + free + 1, 1, MAX_ARMIES)
     defenders = {u: enemies[names[u]] for u in members(reachable)}
     start = partial(Search, borders, keep, [local.get(name, Rules()) for name in names], defenders, mask(take), blitz)
-    search, part, column = _search(start, borders, spare, free, mask(take), reachable)
+    search, part, column = _search(start, borders, spare, free, mask(take), defenders)
     for v, armies in search.spare.items():
         placed[names[v]] += int(armies[column]) - spare[v]
     return Plan(
@@ -102,19 +102,25 @@ def _armies(board: Board, name: str, entries: Any, skip: Any = ()) -> dict[str, 
 
 
 def _search(
-    start: Callable[..., Search], borders: list[int], spare: dict[int, int], place: int, goals: int, enemies: int
+    start: Callable[..., Search],
+    borders: list[int],
+    spare: dict[int, int],
+    place: int,
+    goals: int,
+    defenders: dict[int, int],
 ) -> tuple[Search, int, int]:
     """A finished search, the territories that it may use, and the best placement.
 
     If the full search is too large, a simpler one chooses the placement, and also the plan if it still is.
     """
-    stacks, ways = sum(1 << v for v in spare), math.comb(place + len(spare) - 1, place)
+    stacks, enemies = (sum(1 << t for t in side) for side in (spare, defenders))
+    ways = math.comb(place + len(spare) - 1, place)
     near = [borders[v] for v in spare]
     near = near if goals == enemies else [reduce(int.__or__, near)]
     found = max((list(islice(regions(borders, each, enemies), MAX_REGIONS)) for each in near), key=len)
     # Each choice of stepping stones is tried apart, the fewest first, since one may join pieces that are better split.
-    parts = sorted({goals | region for region in found if region & goals == goals} or {goals}, key=int.bit_count)
-    estimate = partial(work, len(found), enemies.bit_count(), len(spare), max(spare.values()) + place)
+    parts = sorted([region for region in found if region & goals == goals] or [goals], key=int.bit_count)
+    estimate = partial(work, len(found), list(defenders.values()), len(spare), max(spare.values()) + place)
 
     def solve(armies: Any, converge: bool) -> tuple[Search, int, int]:
         if estimate(len(armies), converge) > MAX_WORK / 2:
@@ -137,6 +143,6 @@ def _search(
             return simpler
     drops = ["territories of take or through", "stacks of mine", "armies to place"][: 1 + (len(spare) > 1) + (ways > 1)]
     raise ValueError(
-        f"{count(len(spare), 'stack')} against {count(enemies.bit_count(), 'territory')} is too large to search: "
+        f"{count(len(spare), 'stack')} against {count(len(defenders), 'territory')} is too large to search: "
         f"drop some {listed(drops, 'or')}"
     )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._checks import whole
-from .._words import count, listed
+from .._words import BLITZ, count, listed
 from ..outcome import as_shown
 from ..rules import Rules
 from .board import Board
@@ -186,7 +186,7 @@ class Plan:
     def title(self) -> str:
         """The chance, the rules and how armies are counted."""
         rules = set(map(str, self.rules.values()))
-        blitz = ", Balanced Blitz as of 2021" if self.balanced_blitz else ""
+        blitz = f", {BLITZ}" if self.balanced_blitz else ""
         kind = f"{rules.pop() if len(rules) == 1 else 'mixed'} rules{blitz}"
         return f"{self.shown()} to take {count(len(self.take), 'territory')} ({kind}; armies as on the board)"
 

@@ -9,7 +9,7 @@ Territories are numbers, and sets of them are bit masks. Armies are *spare* ones
 are arrays by [spare armies, placement], so that one search answers for every roll and every placement.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..rules import Rules
-from ..solver.backward import Floats, Ints, Sweep
+from ..solver.backward import Floats, Ints, margin_chances
+from .paths import blitz_chances
 
 MAX_WORK = 10_000_000_000  # in cells of arrays; about 20 seconds
 CALL, KEPT = 2_000, 150  # the work of a step of Python, and of a cell that stays in memory
@@ -75,33 +76,14 @@ def best(values: list[Floats], index: int) -> int:
     return max(range(len(values)), key=lambda i: (values[i][index] >= top, values[i].sum()))
 
 
-def battles(rules: Rules, most_attackers: int, most_defenders: int, blitz: bool) -> Callable[[int], Floats]:
-    """For any defenders d, the chance of each ending of every attack on them, as [attackers, d + margin]."""
-    attack, defense = rules.attacker.dice, rules.defender.dice
-    sweep = Sweep(most_attackers, most_defenders, attack + defense, rules)
-    sweep.table[:, 0, :attack] = np.eye(most_attackers + 1, attack, -1)
-    sweep.table[0, :, attack:] = np.eye(most_defenders + 1, defense, -1)
-    table = sweep.average()
-    a, won = np.arange(most_attackers + 1)[:, None], np.arange(1, most_attackers + 1)
-
-    @lru_cache(maxsize=64)
-    def endings(d: int) -> Floats:
-        # As in `grid`: past a side's count of dice, keeping k + 1 of n armies is as likely as k of n - 1.
-        held = np.arange(d, 0, -1)
-        losses = table[a, d - np.maximum(held - defense, 0), attack + np.minimum(held, defense) - 1]
-        wins = table[np.maximum(a - np.maximum(won - attack, 0), 0), d, np.minimum(won, attack) - 1]
-        chances = np.hstack([losses, np.zeros(a.shape), wins])
-        chances[0] = 0  # an attack needs an attacker
-        return chances
-
-    return endings
-
-
-def work(size: int, enemies: int, stacks: int, armies: int, placements: int, converge: bool) -> float:
+def work(size: int, enemies: list[int], stacks: int, armies: int, placements: int, converge: bool) -> float:
     """The work of a search, usually within a factor of three, if no stack can take more than `size` regions."""
     alone = size * stacks * (10 * CALL + armies**2)
-    with_reserves = size * 2**stacks * (enemies if converge else 0.5) * (stacks > 1)
-    return alone + with_reserves * (CALL * size**0.5 / 3 + KEPT * armies * placements / 2 + armies**2)
+    reliefs = max(enemies) * (armies + max(enemies)) * 10 * CALL
+    tasks = size * 2**stacks * (len(enemies) if converge else 0.5)
+    return alone + (stacks > 1) * (
+        reliefs + tasks * (CALL * size**0.5 / 3 + KEPT * armies * placements / 2 + armies**2)
+    )
 
 
 @dataclass
@@ -125,15 +107,14 @@ class Search:
     def __post_init__(self) -> None:
         self._counts = np.arange(max(armies.max() for armies in self.spare.values()) + 1)
         self._placements = np.arange(len(next(iter(self.spare.values()))))
-        self._battles = {}
-        for each in {self.rules[u] for u in self.enemies}:
-            most = max(d for u, d in self.enemies.items() if self.rules[u] == each)
-            self._battles[each] = battles(each, len(self._counts) - 1, most, self.blitz)
+        cells = len(self._counts) * (len(self._counts) + max(self.enemies.values()))
+        self._battles = lru_cache(maxsize=32_000_000 // cells)(self._solve)
         for name in ("value", "conquest", "team", "relief", "_pieces", "_moves"):  # cached for this search alone
             setattr(self, name, cache(getattr(self, name)))
 
     def endings(self, u: int, defenders: int) -> Floats:
-        return self._battles[self.rules[u]](defenders)
+        """The chance of each ending of an attack on u, by [spare armies, defenders + margin]."""
+        return self._battles(defenders, self.rules[u])
 
     def targets(self, task: Task) -> list[int]:
         near = members(self.borders[task.source] & task.part)
@@ -223,6 +204,12 @@ class Search:
     def team(self, stacks: int, part: int) -> Floats:
         values = (choice.value for choice in self.teams(stacks, part))
         return self._most(values, np.zeros(len(self._placements))) if stacks else np.ones(1)
+
+    def _solve(self, defenders: int, rules: Rules) -> Floats:
+        chances = (blitz_chances if self.blitz else margin_chances)(len(self._counts) - 1, defenders, rules)
+        chances[0] = 0  # an attack needs an attacker
+        self._spend(chances.shape[1] * 8 * CALL + chances.size * 20)
+        return chances
 
     def _most(self, values: Iterable[Floats], most: Floats) -> Floats:
         for value in values:
