@@ -11,8 +11,8 @@ import pytest
 import riskstats as rs
 from benchmarks.plans import perfect_play, positions
 from riskstats.strategy import plan as planning
+from riskstats.strategy import plan_search
 from riskstats.strategy.board import classic_board
-from riskstats.strategy.plan_search import Search
 
 BOARD = classic_board()
 AUSTRALIA = {"Indonesia": 3, "New Guinea": 2, "Western Australia": 4, "Eastern Australia": 1}
@@ -25,7 +25,7 @@ CASES = {
     "meeting": (({"Ukraine": 7, "Siam": 6}, {"Ural": 1, "China": 6}), {"place": 2}),
     "stones": (({"Ukraine": 9, "Egypt": 4}, {"India": 3}), {"through": {"Middle East": 2, "Afghanistan": 1}}),
     "leave": (({"Siam": 12}, {"Indonesia": 2, "New Guinea": 1, "India": 1}), {"leave": {"Siam": 2, "India": 4}}),
-    "rules": (({"Brazil": 11}, {"Peru": 2, "North Africa": 2}), {"rules": {"Peru": "attacker.dice=4+pairs=1"}}),
+    "rules": (({"Brazil": 11}, {"Peru": 2, "North Africa": 2}), {"rules": {"Peru": "attacker.dice=4+bunker"}}),
 }
 
 
@@ -75,7 +75,9 @@ class Referee:
             rules, a, d = self.attack(*state)
             while a and d:
                 ours = [rng.randint(1, 6) for _ in range(min(a, rules.attacker.dice))]
-                lost, killed = brute.losses(rules, ours, [rng.randint(1, 6) for _ in range(min(d, 2))])
+                lost, killed = brute.losses(
+                    rules, ours, [rng.randint(1, 6) for _ in range(min(d, rules.defender.dice))]
+                )
                 a, d = a - lost, d - killed
             state = self.settle(*state, a, d, len(ours))
         return self.won(*state)
@@ -139,6 +141,12 @@ def test_a_path_is_a_campaign(rules):
         {"a": 14}, {"b": 3, "c": 2, "d": 2}, leave={"b": 3}, rules=rules, board={"b": ["a", "c"], "d": ["c"]}
     )
     assert plan.win == pytest.approx(rs.campaign(13, [3, 2, 2], leave=[3, 1], rules=rules).win, rel=1e-12)
+
+
+def test_by_armies():
+    wins = rs.best_plan(*FORK, leave={"Brazil": 2}).by_armies
+    each = {n: rs.best_plan({"Brazil": n}, FORK[1], leave={"Brazil": 2}).win for n in range(2, 16)}
+    assert wins.to_dict() == pytest.approx(each, rel=1e-12)
 
 
 def test_placement():
@@ -299,7 +307,7 @@ def test_too_much_is_refused_before_any_search(mine, take, place, drop, monkeypa
 
 
 def test_a_search_that_outgrows_its_estimate_stops(monkeypatch):
-    monkeypatch.setattr(planning, "Search", lambda *position: Search(*position, allowance=1e6))
+    monkeypatch.setattr(plan_search, "MAX_WORK", 1e6)
     with pytest.raises(ValueError, match="too large to search"):
         rs.best_plan({"Ukraine": 45}, {"Asia": 2})
 

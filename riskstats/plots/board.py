@@ -15,12 +15,8 @@ from ..strategy.plan_orders import Plan
 from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
 WORLD = 19.5  # the way around the classic board, whose neighbors are about 2 apart
-SIDES = {
-    (0, -1): ("center", "top"),
-    (0, 1): ("center", "bottom"),
-    (1, 0): ("left", "center"),
-    (-1, 0): ("right", "center"),
-}
+SIDES = [(0, -1), (0, 1), (1, 0), (-1, 0)]
+HALO = {"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
 def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Axes:
@@ -44,8 +40,8 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
         return np.array([at[a], at[b]])
 
     def write(text: object, point: Floats, **style: Any) -> None:
-        defaults: Any = {"size": 8, "ha": "center", "va": "center_baseline", "xytext": (0, 0), "parse_math": False}
-        ax.annotate(str(text), tuple(point), textcoords="offset points", **defaults | style)
+        defaults: Any = {"size": 8, "ha": "center", "va": "center_baseline", "xytext": (0, 0), "in_layout": False}
+        ax.annotate(str(text), tuple(point), textcoords="offset points", parse_math=False, **defaults | style)
 
     pairs = [(a, b) for a, b in combinations(names, 2) if b in board.neighbors[a]]
     borders = [route(*pair) for pair in pairs]
@@ -55,11 +51,11 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
     for number, (step, way) in enumerate(zip(plan.orders, arrows), 1):
         style: Any = {"color": ATTACKER, "linewidth": 1.5, "linestyle": "--" if step.defenders_left else "-"}
         ax.plot(*way[:-1].T, zorder=1, **style)
-        ax.add_patch(FancyArrowPatch(*way[-2:], arrowstyle="-|>", mutation_scale=10, shrinkB=9, **style))
-        box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
-        write(
-            number, 0.54 * way[len(way) // 2 - 1] + 0.46 * way[len(way) // 2], color=ATTACKER, weight="bold", bbox=box
+        ax.add_patch(
+            FancyArrowPatch(*way[-2:], arrowstyle="-|>", mutation_scale=10, shrinkB=9, in_layout=False, **style)
         )
+        middle = 0.54 * way[len(way) // 2 - 1] + 0.46 * way[len(way) // 2]
+        write(number, middle, color=ATTACKER, weight="bold", bbox=HALO | {"alpha": 1, "pad": 1})
 
     # A name goes to the side of its territory that is least crowded, where arrows count for more than borders.
     weighted = [(way, 6) for way in borders] + [(way, 30) for way in arrows]
@@ -76,11 +72,9 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
         centers = {side: point + (half + 0.28) * side for side in SIDES}
         side = min(SIDES, key=lambda s: (abs(np.vstack(crowd) - centers[s]) < half + 0.1).all(1).sum() + abs(s[0]))
         crowd.append(np.linspace(centers[side] - half, centers[side] + half, 30))
-        (ha, va), offset = SIDES[side], np.multiply(side, size / 2 + 2)
-        halo = {"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
-        write(
-            lines, point, xytext=offset, ha=ha, va=va, size=7.5, color=INK if name in armies else "#666666", bbox=halo
-        )
+        ha, va = ("center", "left", "right")[side[0]], ("center", "bottom", "top")[side[1]]
+        offset, ink = np.multiply(side, size / 2 + 2), INK if name in armies else "#666666"
+        write(lines, point, xytext=offset, ha=ha, va=va, size=7.5, color=ink, bbox=HALO, in_layout=True)
     ax.update_datalim(np.vstack([*crowd, points - 0.6, points + 0.6]))
     ax.margins(0.01)
     ax.set_axis_off()

@@ -60,8 +60,17 @@ class Plan:
             return float(
                 not self.take and all(n >= self._search.keep[self._names.index(t)] for t, n in self.mine.items())
             )
-        others = (self._at(self._search.value(task))[self._spare(task)] for task in self._tasks[1:])
-        return min(float(self._next[1].sum() * math.prod(others)), 1.0)
+        return min(float(self._next[1].sum() * self._later()), 1.0)
+
+    @property
+    def by_armies(self) -> "pd.Series[float]":
+        """The chance with each number of armies, up to its own, in the territory that attacks first."""
+        import pandas as pd
+
+        task, search = self._first(), self._search
+        value = search.value(task) if self._siege is None else self._attack(self._siege)
+        wins = np.minimum(self._at(value)[: self._spare(task) + 1] * self._later(), 1)
+        return pd.Series(wins, pd.Index(np.arange(len(wins)) + search.keep[task.source], name="armies"), name="win")
 
     def move_in(self, left: int) -> int:
         """How many to move in if the first of `steps` succeeds with `left` armies in the attacking territory."""
@@ -69,11 +78,9 @@ class Plan:
 
     def after(self, left: int, defenders_left: int = 0) -> "Plan":
         """The plan from there on, once the first of `steps` has been fought to the end and any armies moved in."""
-        if not self._tasks or not self.win:
-            raise ValueError("this plan has no attack left to make")
-        search, (task, *later), u = self._search, self._tasks, self._next[0]
+        search, task, later, u = self._search, self._first(), self._tasks[1:], self._next[0]
         source, target, keep = self._names[task.source], self._names[u], search.keep[task.source]
-        d = whole("defenders_left", defenders_left, 0, (self.take | self.through)[target])
+        d = whole("defenders_left", defenders_left, 0, self._defenders(u))
         bounds = (keep, keep, " after a failed attack") if d else (keep + 1, self.mine[source], " after a conquest")
         left = whole("left", left, *bounds)
         take, through = (
@@ -104,7 +111,7 @@ class Plan:
         while plan._tasks and plan.win:
             task, u = plan._tasks[0], plan._next[0]
             source, target = self._names[task.source], self._names[u]
-            armies, defenders = plan.mine[source], (plan.take | plan.through)[target]
+            armies, defenders = plan.mine[source], plan._defenders(u)
             left, held = plan._ending(0.5)
             order = f"{source} ({armies}) attacks {target} ({defenders}). " + " ".join(plan._advice(left, held))
             plan = plan.after(left, held)
@@ -121,6 +128,20 @@ class Plan:
             plan = plan.after(*plan._ending(None))
         return as_shown(self.win, bool(plan._tasks) or not plan.win, smallest)
 
+    def _first(self) -> Task:
+        if not self._tasks or not self.win:
+            raise ValueError("this plan has no attack left to make")
+        return self._tasks[0]
+
+    def _later(self) -> float:
+        return math.prod(self._at(self._search.value(task))[self._spare(task)] for task in self._tasks[1:])
+
+    def _defenders(self, u: int) -> int:
+        return (self.take | self.through)[self._names[u]]
+
+    def _attack(self, u: int) -> np.ndarray:
+        return self._search.attack(self._tasks[0], u, self._defenders(u))
+
     def _spare(self, task: Task) -> int:
         return self.mine[self._names[task.source]] - self._search.keep[task.source]
 
@@ -130,19 +151,18 @@ class Plan:
     @cached_property
     def _next(self) -> tuple[int, np.ndarray, np.ndarray]:
         """The next target, each ending's share in the task's success, and each ending's chance."""
-        search, task, enemies = self._search, self._tasks[0], self.take | self.through
+        search, task = self._search, self._tasks[0]
         targets = search.targets(task) if self._siege is None else [self._siege]
-        values = [self._at(search.attack(task, u, enemies[self._names[u]])) for u in targets]
-        u = targets[best(values, self._spare(task))]
-        chances = search.endings(u, enemies[self._names[u]])[self._spare(task)]
-        outcomes = self._at(search.outcomes(task, u, enemies[self._names[u]]))
+        u = targets[best([self._at(self._attack(u)) for u in targets], self._spare(task))]
+        chances = search.endings(u, self._defenders(u))[self._spare(task)]
+        outcomes = self._at(search.outcomes(task, u, self._defenders(u)))
         return u, chances * np.pad(outcomes, (len(chances) - len(outcomes), 0)), chances
 
     def _ending(self, quantile: float | None) -> tuple[int, int]:
         """The armies left on each side by the next attack: at a quantile of the plan's successes, or else at worst."""
         u, shares, chances = self._next
         reached = chances > 0 if quantile is None else np.cumsum(shares) / shares.sum() >= quantile
-        margin = int(reached.argmax()) - (self.take | self.through)[self._names[u]]
+        margin = int(reached.argmax()) - self._defenders(u)
         return self._search.keep[self._tasks[0].source] + max(margin, 0), max(-margin, 0)
 
     def _divide(self, survivors: int) -> tuple[Task, ...]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._progress import watched
 from ..rules import Rules
 from ..solver.backward import Floats, Ints, margin_chances
 from .paths import blitz_chances
@@ -102,9 +103,10 @@ class Search:
     blitz: bool
     spare: dict[int, Ints]
     converge: bool  # whether a stack keeps its reserves beyond its first attack
-    allowance: float = MAX_WORK
+    allowance: float = 0  # the work left in this hundredth of MAX_WORK
 
     def __post_init__(self) -> None:
+        self._hundredths = watched(range(100), "planning, which may end early")
         self._counts = np.arange(max(armies.max() for armies in self.spare.values()) + 1)
         self._placements = np.arange(len(next(iter(self.spare.values()))))
         cells = len(self._counts) * (len(self._counts) + max(self.enemies.values()))
@@ -219,10 +221,12 @@ class Search:
         return most
 
     def _spend(self, cells: int) -> None:
-        """Stop a search whose estimate was too low."""
+        """Show progress, and stop a search whose estimate was too low."""
         self.allowance -= CALL + cells
-        if self.allowance < 0:
-            raise TooLarge
+        while self.allowance < 0:
+            if next(self._hundredths, None) is None:
+                raise TooLarge
+            self.allowance += MAX_WORK / 100
 
     def _placed(self, value: Floats, stack: int) -> Floats:
         return value[self.spare[stack], self._placements % value.shape[1]]
