@@ -1,64 +1,60 @@
-// The recurrence and the rolling. The rules are data that the Python package supplies.
-const Battle = {
-  // The dice of a round between these armies, and its odds as [attackers lost, defenders lost, chance].
-  round(rules, attackers, defenders) {
-    const row = rules.rounds[Math.min(attackers, rules.rounds.length) - 1];
-    return row[Math.min(defenders, row.length) - 1];
-  },
+// The exact odds of an attack along a path; a battle is a path of one. Each territory is { defenders, rules, leave },
+// where `leave` armies stay in it when the attack moves on.
+const Battle = (() => {
+  // No chance underflows below this, so one that is 0 is truly impossible.
+  const SMALLEST = 1e-270;
 
-  // Every ending that has a chance, as [margin, chance], from the worst for the attacker to the best.
-  endings(rules, attackers, defenders) {
+  // Pass the chances of one row of states, those with `a` attackers, on to the states after a round.
+  function spread(chance, width, a, rounds) {
+    for (let d = width - 1; d > 0; d--) {
+      if (chance[a * width + d] === 0) continue;
+      const here = Math.max(chance[a * width + d], SMALLEST);
+      for (const move of rounds[Math.min(d, rounds.length) - 1]) {
+        chance[(a - move.lost) * width + d - move.killed] += here * move.p;
+      }
+    }
+  }
+
+  // From the chance of each number of attackers, `won[a]` that a of them are left and `held[d]` that d defenders are.
+  function* fair(marching, { defenders, rules }) {
+    const odds = yield* Dice.odds(rules);
     const width = defenders + 1;
-    const chance = new Float64Array((attackers + 1) * width);
-    chance[attackers * width + defenders] = 1;
-    for (let a = attackers; a > 0; a--) {
-      for (let d = defenders; d > 0; d--) {
-        const here = chance[a * width + d];
-        if (here === 0) continue;
-        for (const move of Battle.round(rules, a, d).odds) {
-          chance[(a - move[0]) * width + d - move[1]] += here * move[2];
-        }
-      }
-    }
-    const endings = [];
-    for (let d = defenders; d > 0; d--) endings.push([-d, chance[d]]);
-    for (let a = 1; a <= attackers; a++) endings.push([a, chance[a * width]]);
-    return endings.filter(([, p]) => p > 0);
-  },
+    const chance = new Float64Array(marching.length * width);
+    marching.forEach((p, a) => (chance[a * width + defenders] = p));
+    for (let a = marching.length - 1; a > 0; a--) yield spread(chance, width, a, odds[Math.min(a, odds.length) - 1]);
+    return { won: marching.map((_, a) => chance[a * width]), held: chance.slice(0, width) };
+  }
 
-  // The fewest attackers that reach each of these rising chances, or null if more than `limit` are needed.
-  needed(rules, defenders, chances, limit) {
-    const found = [];
-    let rows = [new Float64Array(defenders + 1)]; // rows[lost][d] is the chance to win with `lost` attackers fewer
-    for (let a = 1; rules.canWin && a <= limit && found.length < chances.length; a++) {
-      const row = new Float64Array(defenders + 1);
-      rows = [row, ...rows.slice(0, rules.rounds.length)];
-      row[0] = 1;
-      for (let d = 1; d <= defenders; d++) {
-        let win = 0;
-        for (const move of Battle.round(rules, a, d).odds) win += move[2] * rows[move[0]][d - move[1]];
-        row[d] = win;
-      }
-      while (row[defenders] >= chances[found.length] - 1e-12) found.push(a);
-    }
-    return chances.map((_, index) => found[index] ?? null);
-  },
+  const exactly = (attackers) => new Float64Array(attackers + 1).fill(1, attackers);
 
-  // One round with real dice: each side's dice, what they count as, and each side's losses.
-  roll(rules, sides, attackers, defenders) {
-    const hands = Battle.round(rules, attackers, defenders).dice.map((count, index) => {
-      const side = sides[rules.sides[index]];
-      const dice = side.faces.slice(0, count).map((faces) => 1 + Math.floor(Math.random() * faces));
-      dice.sort((x, y) => y - x);
-      return { dice, scores: side.scores[dice.join()] ?? dice };
-    });
-    const [attack, defense] = hands.map((hand) => hand.scores);
-    const losses = [0, 0];
-    for (let i = 0; i < Math.min(attack.length, defense.length); i++) {
-      const cost = attack[i] < defense[i] ? [1, 0] : attack[i] > defense[i] ? [0, 1] : rules.tie;
-      losses[0] += cost[0];
-      losses[1] += cost[1];
+  // The same under Balanced Blitz, which reshapes the battle of each number of attackers by itself.
+  function* blitzed(marching, territory) {
+    const mixed = { won: new Float64Array(marching.length), held: new Float64Array(territory.defenders + 1) };
+    for (const [attackers, p] of marching.entries()) {
+      if (!p) continue;
+      const one = Blitz.reshape(yield* fair(exactly(attackers), territory));
+      for (const side of ["won", "held"]) one[side].forEach((q, left) => (mixed[side][left] += Math.max(p, SMALLEST) * q));
     }
-    return { hands, losses };
-  },
-};
+    return mixed;
+  }
+
+  // `taken[i]` is the chance to take territory i, and whether that is certain either way. `won[a]` is the chance to
+  // take them all with a attackers left, and `held[d]` to fail with d defenders left along the whole path.
+  function* solve(attackers, path, blitz) {
+    let ahead = sum(path.map((territory) => territory.defenders));
+    const [held, taken] = [new Float64Array(ahead + 1), []];
+    let [marching, won] = [exactly(attackers), null];
+    for (const territory of path) {
+      const after = yield* (blitz ? blitzed : fair)(marching, territory);
+      ahead -= territory.defenders;
+      after.held.forEach((p, d) => (held[ahead + d] += p));
+      won = after.won;
+      taken.push({ p: sum(won), certain: !sum(won) || !sum(held) });
+      marching = new Float64Array(Math.max(won.length - territory.leave, 1));
+      won.forEach((p, a) => (marching[Math.max(a - territory.leave, 0)] += p));
+    }
+    return { taken, won, held };
+  }
+
+  return { solve };
+})();
