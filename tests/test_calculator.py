@@ -152,7 +152,7 @@ def agrees_on_needed(answer, defenders, **options):
 @pytest.mark.parametrize("blitz", [False, True])
 def test_battles_and_paths_against_the_solver(engine, blitz):
     rng = random.Random(2)
-    options = {"balanced_blitz": True} if blitz else {}
+    options = {"balanced_blitz": blitz}
     battles = [(rng.randint(1, 40), rng.randint(1, 25), name) for name in NAMED]
     battles += [(rng.randint(1, 20), rng.randint(1, 12), some_rules(rng)) for _ in range(60)]
     battles += [(30, 15, "capital"), (15, 10, "classic"), (9, 9, "attacker.faces=3,8,2+attacker.reroll_ones=1")]
@@ -207,13 +207,17 @@ def test_rolled_dice_follow_the_rules(engine):
                 ones = [shown for shown in dice if shown[0] == 1]
                 assert [shown for shown in dice if len(shown) > 1] == ones[: side.reroll_ones], text
                 assert all(set(shown[:-1]) == {1} and shown[-1] > 1 for shown in ones[: side.reroll_ones])
-            assert tuple(losses) == brute.losses(rules, *([shown[-1] for shown in dice] for dice in throws)), text
+            attack, defense = ([shown[-1] for shown in dice] for dice in throws)
+            pairs = list(zip(brute.counts_as(rules.attacker, attack), brute.counts_as(rules.defender, defense)))
+            winners = [rules.ties if a == d else "attacker" if a > d else "defender" for a, d in pairs[: rules.pairs]]
+            assert losses == [winners.count("defender"), winners.count("attacker")], text
             results[tuple(losses)] += bool(index % 8)
         n = results.total()
         for losses, p in rs.round_odds(*dice_rolled(rules, 9, 9), rules=rules).items():
             assert abs(results[losses] - n * p) <= 4.5 * math.sqrt(n * p * (1 - p)) + 1, text
 
 
+@chromium_only
 def test_armies_as_people_type_them(engine):
     good = {" 12 ": [12], "1,000": [1000], "1 000": [1000], "1e3": [1000], "10.0": [10], "\uff11\uff12": [12]}
     good |= dict.fromkeys(["3,2,6", "3 2 6", "3, 2, 6, ", "[3, 2, 6]", "3;2;6"], [3, 2, 6])  # noqa: RUF024
@@ -282,12 +286,13 @@ def test_what_is_shown(visit, address):
     assert win(page) == percent(rs.battle(9, 10).win)
 
 
+@chromium_only
 def test_only_a_certainty_is_shown_as_one(visit, address):
     page = visit(address)
     for a, d, rules, shown, key in [
         (10, 7, "classic", "79.98%", "defenders left when they hold (20.0%)"),
-        (1000, 1, "classic", ">99.9%", "defenders hold too rarely to draw (<0.1%)"),
-        (1, 1000, "classic", "<0.1%", "attackers win too rarely to draw (<0.1%)"),
+        (1000, 1, "classic", ">99.9%", "defenders hold too rarely to show (<0.1%)"),
+        (1, 1000, "classic", "<0.1%", "attackers win too rarely to show (<0.1%)"),
         (5, 5, "attacker.bonus=9,9", "100%", "defenders never hold"),
         (5, 5, "defender.bonus=9,9", "0%", "attackers never win"),
     ]:
@@ -303,21 +308,22 @@ def test_only_a_certainty_is_shown_as_one(visit, address):
     assert "no way to roll" in texts(page, "#calc-note")[0] and texts(page, "#calc-attackers-left") == ["15"]
 
 
+@chromium_only
 def test_typing_goes_on_during_the_largest_search(visit, address):
-    rules = "attacker.dice=6+defender.dice=6+attacker.faces=2+defender.faces=8+defender.bonus=1,1,1,1,1+ties=draw"
+    rules = "attacker.faces=2+defender.faces=20"
     page = visit(f"{address}?attackers=1000&defenders=1000&rules={rules}")
     assert (
         page.evaluate(
             """() => {
             document.querySelector("[name=attackers]").dispatchEvent(new Event("input", { bubbles: true }));
-            return document.getElementById("calc-results").ariaBusy + document.getElementById("calc-needed").textContent;
+            return document.querySelector("[aria-busy=true] #calc-needed").textContent;
         }"""
         )
-        == "true…………"
+        == "…………"
     )
-    enter(page, defenders=40)
+    enter(page, defenders=600)
     with pytest.raises(OutOfReach):
-        rs.attackers_needed(40, chance=0.5, rules=rules)
+        rs.attackers_needed(600, chance=0.5, rules=rules)
     assert texts(page, "#calc-needed td") == ["over 20,000"] * 4
 
 
@@ -393,7 +399,7 @@ def armies_left(page):
     return [int(text) for text in texts(page, "#calculator .armies b")]
 
 
-def test_a_rolled_battle_is_kept(visit, address):
+def test_a_rolled_battle_is_kept(visit, address, browser_name):
     rules = "attacker.faces=2+attacker.reroll_ones=3+defender.faces=2"
     page = visit(f"{address}?attackers=40&defenders=30&rules={rules}", width=320, height=480)
     page.click("#calc-jump")
@@ -409,6 +415,9 @@ def test_a_rolled_battle_is_kept(visit, address):
 
     enter(page, attackers="", rules="zombies")
     page.reload()
+    if browser_name == "chromium":  # Playwright cannot follow Firefox back to another page
+        page.goto("about:blank")
+        page.go_back()  # the page is made anew from its history entry, as in a restored tab
     assert texts(page, "#calc-board") == tenth and "40 attackers" in texts(page, "#calc-note")[0]
     page.click("#calc-finish")
     page.click("#calc-history summary")
@@ -424,6 +433,7 @@ def test_a_rolled_battle_is_kept(visit, address):
     assert texts(page, "#calc-board") == tenth
 
 
+@chromium_only
 def test_rolling_along_a_path_and_to_the_limit(visit, address):
     page = visit(f"{address}?attackers=7&on-board=1&defenders=3,2,6&leave=2,4&rules=attacker.bonus=9,9")
     page.click("#calc-finish")

@@ -7,7 +7,9 @@ from typing import Any
 import jinja2
 
 from ..._parameters import Parameters
+from ..._words import BLITZ
 from ...rules import NAMED, TIE_LOSSES, side, text
+from ...solver import blitz
 from ...strategy.needed import MAX_NEEDED
 from ...strategy.paths import MAX_TERRITORIES
 
@@ -36,7 +38,8 @@ def _data(parameters: Parameters) -> dict[str, Any]:
         "settings": list(text.SETTINGS),
         "classicDice": {name: classic.dice for name, classic in text.SIDES.items()},
         "tieLosses": TIE_LOSSES,
-        "blitz": "Balanced Blitz (2021 version)",
+        "blitz": BLITZ,
+        "blitzConstants": [blitz.HOPELESS, blitz.WIN_POWER, blitz.TAIL, blitz.ENDING_POWER],
         "chances": [0.5, 0.8, 0.9, 0.99],
         "most": {
             "dice": side.MAX_DICE,

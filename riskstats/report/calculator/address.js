@@ -23,13 +23,14 @@ const Address = (() => {
     return { form, fight: null, dropped: null };
   }
 
+  // Commas, and the signs within rules, stay readable.
   function search(form) {
     const written = Object.entries(form).filter(([name, value]) => value || name in DATA.start);
-    const encode = (name, value) => {
-      const readable = name === "rules" ? /%2[BC]|%3D/g : /%2C/g;
-      return new URLSearchParams({ [name]: value === true ? 1 : value }).toString().replaceAll("+", "%20").replace(readable, decodeURIComponent);
-    };
-    return `?${written.map(([name, value]) => encode(name, value)).join("&")}`;
+    const pairs = written.map(([name, value]) => {
+      const pair = new URLSearchParams({ [name]: value === true ? 1 : value }).toString().replaceAll("+", "%20");
+      return pair.replace(name === "rules" ? /%2B|%2C|%3B|%3D/g : /%2C/g, decodeURIComponent);
+    });
+    return `?${pairs.join("&")}`;
   }
 
   function write(state, hash) {

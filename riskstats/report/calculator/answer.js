@@ -22,7 +22,10 @@ const Answer = (() => {
     // An earlier answer never stands beside a new question.
     part("results").classList.add("stale");
     say("win", "…");
-    say("event", `chance that the attacker ${isPath ? "takes the whole path" : "wins"}${blitz ? `, by ${DATA.blitz}` : ""}`);
+    say(
+      "event",
+      `chance that the attacker ${isPath ? "takes the whole path" : "wins"}${blitz ? `, by ${DATA.blitz}` : ""}`,
+    );
     say("summary", Question.describe(question));
     say("counting", behind ? "including the army that stays behind" : "not counting the army that stays behind");
     showNeeded(DATA.chances.map(() => "…"));
@@ -31,14 +34,21 @@ const Answer = (() => {
     const chances = outcome.taken.map(({ p, certain }) => percent(p, certain));
     say("win", chances.at(-1));
     part("path").hidden = !isPath;
-    part("taken").replaceChildren(...path.map(({ defenders }, i) => tableRow(`${i + 1}`, number(defenders), chances[i])));
-    part("averages").replaceChildren(averages("Attackers", outcome.won, behind), averages("Defenders", outcome.held, 0));
+    part("taken").replaceChildren(
+      ...path.map(({ defenders }, i) => tableRow(`${i + 1}`, number(defenders), chances[i])),
+    );
+    part("averages").replaceChildren(
+      averages("Attackers", outcome.won, behind),
+      averages("Defenders", outcome.held, 0),
+    );
     Chart.show(outcome, behind);
     part("results").classList.remove("stale");
 
     const limit = blitz && isPath ? DATA.most.armies : DATA.most.needed;
     const needed = yield* Needed.attackers(path, blitz, DATA.chances, limit);
-    showNeeded(needed.map((n) => (n === Infinity ? "out of reach" : n ? number(n + behind) : `over ${number(limit + behind)}`)));
+    showNeeded(
+      needed.map((n) => (n === Infinity ? "out of reach" : n ? number(n + behind) : `over ${number(limit + behind)}`)),
+    );
   }
 
   return { show: (question) => job.run(work(question)) };

@@ -2,14 +2,16 @@
 const Chart = (() => {
   const { number, count, percent } = Words;
   const [MOST_BARS, TAIL] = [24, 0.0005];
-  let [bars, chosen] = [[], -1];
+  let [bars, chosen, hint] = [[], -1, ""];
 
   // The fewest and most armies left that are worth a bar, or nothing if this side hardly ever wins.
   function likely(chances) {
     const total = sum(chances);
     if (total < 2 * TAIL) return null;
     let below = 0;
-    const inside = [...chances.keys()].filter((left) => (below += chances[left]) > TAIL && below - chances[left] < total - TAIL);
+    const inside = [...chances.keys()].filter(
+      (left) => (below += chances[left]) > TAIL && below - chances[left] < total - TAIL,
+    );
     const mode = chances.indexOf(Math.max(...chances));
     return [inside[0] ?? mode, inside.at(-1) ?? mode];
   }
@@ -20,7 +22,8 @@ const Chart = (() => {
     chances.forEach((p, left) => {
       if (!p) return;
       const index = range ? Math.floor((Math.min(Math.max(left, range[0]), range[1]) - range[0]) / width) : 0;
-      if (!found.has(index)) found.set(index, { side, p: 0, from: left + extra, tick: range && range[0] + index * width + extra });
+      if (!found.has(index))
+        found.set(index, { side, p: 0, from: left + extra, tick: range && range[0] + index * width + extra });
       found.get(index).to = left + extra;
       found.get(index).p += p;
     });
@@ -54,16 +57,21 @@ const Chart = (() => {
       ...sides.map(({ side, chances, range, verb }) => {
         const chance = percent(sum(chances), taken.at(-1).certain);
         if (range) return element("li", side, element("i"), `${side}s left when they ${verb} (${chance})`);
-        return element("li", "", sum(chances) ? `${side}s ${verb} too rarely to draw (${chance})` : `${side}s never ${verb}`);
+        return element(
+          "li",
+          "",
+          sum(chances) ? `${side}s ${verb} too rarely to show (${chance})` : `${side}s never ${verb}`,
+        );
       }),
     );
+    hint = `Tap or point at a bar${width > 1 ? `; each spans ${width}` : ""}.`;
     choose(-1);
   }
 
   function choose(index) {
     chosen = index;
     [...part("chart").children].forEach((bar, i) => bar.classList.toggle("chosen", i === index));
-    say("reading", index < 0 ? "Tap or point at a bar." : `${ending(bars[index])}: ${bars[index].chance}`);
+    say("reading", index < 0 ? hint : `${ending(bars[index])}: ${bars[index].chance}`);
   }
 
   for (const type of ["pointermove", "pointerdown"]) {

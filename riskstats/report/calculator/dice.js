@@ -27,7 +27,10 @@ const Dice = (() => {
   }
 
   // What a pair of dice costs each side.
-  const [ATTACKER_LOSES, DEFENDER_LOSES] = [[1, 0], [0, 1]];
+  const [ATTACKER_LOSES, DEFENDER_LOSES] = [
+    [1, 0],
+    [0, 1],
+  ];
   const cost = (rules, ours, theirs) => (ours < theirs ? ATTACKER_LOSES : ours > theirs ? DEFENDER_LOSES : rules.tie);
 
   // How many different sorted hands these dice can show.
@@ -99,7 +102,9 @@ const Dice = (() => {
     for (const ours of attack) yield compare(rules, pairs, ours, defense, results);
     results[0][0] = 0;
     const total = sum(results.map(sum));
-    return results.flatMap((row, lost) => [...row].map((p, killed) => ({ lost, killed, p: p / total }))).filter(({ p }) => p);
+    return results
+      .flatMap((row, lost) => [...row].map((p, killed) => ({ lost, killed, p: p / total })))
+      .filter(({ p }) => p);
   }
 
   const remembered = new Map();
@@ -108,7 +113,10 @@ const Dice = (() => {
   function* odds(rules) {
     if (remembered.has(rules.text)) return remembered.get(rules.text);
     const [attack, defense] = [[], []];
-    for (const [side, all] of [[rules.sides[0], attack], [rules.sides[1], defense]]) {
+    for (const [side, all] of [
+      [rules.sides[0], attack],
+      [rules.sides[1], defense],
+    ]) {
       for (let dice = 1; dice <= side.dice; dice++) yield all.push(hands(side, dice));
     }
     const table = attack.map(() => []);

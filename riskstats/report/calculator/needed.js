@@ -31,7 +31,10 @@ const Needed = (() => {
       tables.forEach((table, index) => (won[index + 1] = table(attackers === index + 1 ? 1 : 0)));
       leavingFull.push(won[full]);
       for (let left = full + 1; left <= attackers; left++) won[left] = leavingFull[attackers - left + full];
-      return Blitz.survivors(won).reduce((total, p, left) => total + p * (worths[left] ?? 0), 0);
+      const survivors = Blitz.survivors(won);
+      let value = 0;
+      for (let left = 1; left <= attackers; left++) value += survivors[left] * worths[left];
+      return value;
     };
   }
 

@@ -10,7 +10,10 @@ const Picker = (() => {
   // The text with a choice from the menu added, to one territory or to all. Classic takes every other rule away.
   function add({ rules, defenders }, choice) {
     const given = rules?.map(changes) ?? [[]]; // a text that cannot be read is replaced
-    const sets = Array.from({ length: defenders.length || given.length }, (_, i) => given[given.length > 1 ? i : 0] ?? []);
+    const sets = Array.from(
+      { length: defenders.length || given.length },
+      (_, i) => given[given.length > 1 ? i : 0] ?? [],
+    );
     const where = part("where").value;
     const added = (parts) => (choice === "classic" ? [] : [...parts, choice]);
     return spell(sets.map((parts, i) => (where === "" || Number(where) === i ? added(parts) : parts)));
@@ -35,7 +38,12 @@ const Picker = (() => {
           part("effects").focus({ preventScroll: true }); // the button is gone
         });
         const effect = Rules.effect(name);
-        return element("li", "", element("span", "", element("b", "", name), place, effect ? `: ${effect}` : ""), remove);
+        return element(
+          "li",
+          "",
+          element("span", "", element("b", "", name), place, effect ? `: ${effect}` : ""),
+          remove,
+        );
       }),
     );
     part("effects").replaceChildren(...items);

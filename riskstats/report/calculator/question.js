@@ -8,7 +8,9 @@ const Question = (() => {
     const digits = THOUSANDS.test(text) ? text.replace(/\D/g, "") : text;
     const n = /^\+?\d+(\.0{0,2})?(e\d)?$/i.test(digits) ? Number(digits) : NaN; // 1.000 could be 1 or 1,000
     if (n >= low && n <= high) return n;
-    throw new Mistake(`${subject} must be a whole number from ${low} to ${number(high)}${text && `, not ${quote(text)}`}`);
+    throw new Mistake(
+      `${subject} must be a whole number from ${low} to ${number(high)}${text && `, not ${quote(text)}`}`,
+    );
   }
 
   // Numbers with commas, spaces or the like between them. One may trail, while the next number is being typed.
@@ -17,7 +19,9 @@ const Question = (() => {
     if (!THOUSANDS.test(text)) return text.split(/\s*[,;>→]\s*|\s+/).map((item) => whole(subject, item, low, high));
     if (/[,\s][1-9]/.test(text)) {
       const path = text.split(/\D/).join(", ");
-      throw new Mistake(`${quote(text)} could be one number, which is over ${number(high)}, or a path; for a path write ${path}`);
+      throw new Mistake(
+        `${quote(text)} could be one number, which is over ${number(high)}, or a path; for a path write ${path}`,
+      );
     }
     return [whole(subject, text, low, high)];
   }
@@ -26,14 +30,16 @@ const Question = (() => {
     const { armies, territories } = DATA.most;
     const path = several("the defenders", text, 1, armies);
     if (path.length > territories) throw new Mistake(`a path may have ${territories} territories, not ${path.length}`);
-    if (sum(path) > armies) throw new Mistake(`a path may have ${number(armies)} defenders in all, not ${number(sum(path))}`);
+    if (sum(path) > armies)
+      throw new Mistake(`a path may have ${number(armies)} defenders in all, not ${number(sum(path))}`);
     return path;
   }
 
   // One rule set, or one for each territory with semicolons between them. A blank is classic.
   function ruleSets(text) {
     const texts = text.split(";");
-    if (texts.length > DATA.most.territories) throw new Mistake(`rules may be given for ${DATA.most.territories} territories`);
+    if (texts.length > DATA.most.territories)
+      throw new Mistake(`rules may be given for ${DATA.most.territories} territories`);
     return texts.map((each) => Rules.parse(each.trim() ? each : "classic"));
   }
 
@@ -41,7 +47,9 @@ const Question = (() => {
   function forEach(places, items, subject) {
     if (items.length === 1) return Array(places).fill(items[0]);
     if (items.length === places) return items;
-    throw new Mistake(`give ${subject} once, or once for each of ${count(places, "territory")}, not ${items.length} times`);
+    throw new Mistake(
+      `give ${subject} once, or once for each of ${count(places, "territory")}, not ${items.length} times`,
+    );
   }
 
   // `mistakes` has a message for each field that is wrong. Only if there are none is there a `path`.
@@ -64,10 +72,13 @@ const Question = (() => {
     const rules = attempt("rules", ruleSets);
     const places = defenders.length;
     const local = rules && places && attempt("rules", () => forEach(places, rules, "the rules"));
-    const leave = places < 2 ? [] : attempt("leave", (text) => {
-      const subject = "the armies to leave";
-      return forEach(places - 1, several(subject, text.trim() || "1", 1, DATA.most.armies), subject);
-    });
+    const leave =
+      places < 2
+        ? []
+        : attempt("leave", (text) => {
+            const subject = "the armies to leave";
+            return forEach(places - 1, several(subject, text.trim() || "1", 1, DATA.most.armies), subject);
+          });
     if (Object.keys(mistakes).length) return { mistakes, defenders, rules };
     const path = defenders.map((armies, i) => ({ defenders: armies, rules: local[i], leave: leave[i] ?? 1 }));
     return { mistakes, defenders, rules, path, attackers: typed - behind, behind, blitz: form["balanced-blitz"] };

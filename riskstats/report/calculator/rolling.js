@@ -14,7 +14,10 @@ const Rolling = (() => {
   function judge(rules, throws) {
     const hands = rules.sides.map((side, index) => {
       const dice = throws[index].map((shown) => ({ shown, face: shown.at(-1) })).sort((x, y) => y.face - x.face);
-      Dice.counted(side, dice.map((die) => die.face)).forEach((score, place) => (dice[place].score = score));
+      Dice.counted(
+        side,
+        dice.map((die) => die.face),
+      ).forEach((score, place) => (dice[place].score = score));
       return side.clamp ? dice.sort((x, y) => y.score - x.score) : dice;
     });
     const [attack, defense] = hands;

@@ -20,7 +20,8 @@ const Rules = (() => {
         const key = known("rule setting", word, DATA.settings);
         const read = value(key, rest.join("="));
         settings[key] ??= read;
-        if (`${settings[key]}` !== `${read}`) throw new Mistake(`rules conflict: ${key} is set to two different values`);
+        if (`${settings[key]}` !== `${read}`)
+          throw new Mistake(`rules conflict: ${key} is set to two different values`);
         parts.push(`${key}=${read}`);
       } else {
         names.push(known("rules", word, [...NAMED.keys()]));
@@ -35,7 +36,9 @@ const Rules = (() => {
     const found = words.find((each) => bare(each) === bare(word));
     if (found) return found;
     const unjoined = /[\s,]/.test(word) && word.split(/[\s,]+/).every((each) => words.includes(each));
-    throw new Mistake(`unknown ${kind} ${quote(word)}; ${unjoined ? "join them with +" : Words.suggestion(word, words)}`);
+    throw new Mistake(
+      `unknown ${kind} ${quote(word)}; ${unjoined ? "join them with +" : Words.suggestion(word, words)}`,
+    );
   }
 
   function value(key, text) {
@@ -46,7 +49,9 @@ const Rules = (() => {
     }
     const several = /(faces|bonus)$/.test(key);
     if (!(several ? /^-?\d+(,-?\d+)*$/ : /^-?\d+$/).test(text)) {
-      throw new Mistake(`${key} must be a whole number${several ? ", or several with commas" : ""}, not ${quote(text)}`);
+      throw new Mistake(
+        `${key} must be a whole number${several ? ", or several with commas" : ""}, not ${quote(text)}`,
+      );
     }
     return several ? text.split(",").map(Number) : Number(text);
   }
@@ -67,16 +72,28 @@ const Rules = (() => {
 
   function build(names, settings) {
     const changes = names.map((name) => NAMED.get(name));
-    const ties = agreed(changes.filter((change) => change.ties), "ties", "who wins ties");
+    const ties = agreed(
+      changes.filter((change) => change.ties),
+      "ties",
+      "who wins ties",
+    );
     const rules = {
-      sides: SIDES.map((name) => side(name, changes.filter((change) => change.side === name), settings)),
+      sides: SIDES.map((name) =>
+        side(
+          name,
+          changes.filter((change) => change.side === name),
+          settings,
+        ),
+      ),
       tie: DATA.tieLosses[settings.ties ?? ties ?? "defender"],
       matchDice: settings.match_dice ?? changes.some((change) => change.match_dice),
       pairs: within("pairs", settings.pairs ?? DATA.most.dice, 1, DATA.most.dice),
     };
     const stuck = Dice.matchups(rules).find((dice) => Dice.alwaysDraws(rules, dice));
     if (stuck) {
-      throw new Mistake(`a battle could never end under these rules: every roll of ${stuck.join(" v ")} dice is a draw`);
+      throw new Mistake(
+        `a battle could never end under these rules: every roll of ${stuck.join(" v ")} dice is a draw`,
+      );
     }
     return rules;
   }
@@ -86,7 +103,11 @@ const Rules = (() => {
     const { most } = DATA;
     const set = (field) => settings[`${name}.${field}`];
     const total = (amount) => sum(changes.map(amount));
-    const clamped = agreed(changes.filter((c) => c.bonus.length), "clamp", `whether the ${name}'s bonus is clamped`);
+    const clamped = agreed(
+      changes.filter((c) => c.bonus.length),
+      "clamp",
+      `whether the ${name}'s bonus is clamped`,
+    );
 
     const dice = within(`${name}.dice`, set("dice") ?? DATA.classicDice[name] + total((c) => c.dice), 1, most.dice);
     const eachDie = (make) => Array.from({ length: dice }, (_, die) => make(die));
@@ -97,7 +118,9 @@ const Rules = (() => {
     if (faces.length !== dice) throw new Mistake(`${name}.faces must be one number, or one for each of ${dice} dice`);
     const hands = Dice.countHands(faces);
     if (hands > most.hands) {
-      throw new Mistake(`${name}.faces=${faces} gives ${number(hands)} different hands; the limit is ${number(most.hands)}`);
+      throw new Mistake(
+        `${name}.faces=${faces} gives ${number(hands)} different hands; the limit is ${number(most.hands)}`,
+      );
     }
 
     const bonus = set("bonus") ?? eachDie((die) => total((c) => c.bonus[die] ?? 0));

@@ -11,7 +11,8 @@ const Tray = (() => {
     const question = state.fight ? Question.read(state.fight.form) : asked;
     const fight = question.path && new Rolling.Fight(question);
     for (const throws of state.fight?.rolls.flat() ?? []) fight.play(throws);
-    const differs = Boolean(state.fight) && (!asked.path || asked.blitz || Question.describe(asked) !== Question.describe(question));
+    const differs =
+      Boolean(state.fight) && (!asked.path || asked.blitz || Question.describe(asked) !== Question.describe(question));
     const room = DATA.most.rounds - (fight?.rounds.length ?? 0);
     const goesOn = Boolean(state.fight) && !fight.over && room > 0;
     const starts = !goesOn && Boolean(asked.path) && !asked.blitz && (!state.fight || differs);
@@ -40,13 +41,19 @@ const Tray = (() => {
     const fate = die.lost === undefined ? "spare" : die.lost ? "beaten" : "";
     const face = element("b", "", String(die.face), element("sup", "", bonus(die)));
     const ones = die.shown.length - 1;
-    return element("span", `die ${fate}`, face, element("small", "", ones ? `was 1${ones > 1 ? ` ×${ones}` : ""}` : ""));
+    return element(
+      "span",
+      `die ${fate}`,
+      face,
+      element("small", "", ones ? `was 1${ones > 1 ? ` ×${ones}` : ""}` : ""),
+    );
   }
 
   function roundInWords({ hands, losses, left }, behind) {
     const [attack, defense] = hands.map((hand) => hand.map((die) => die.shown.join("→") + bonus(die)).join(", "));
     const lost = SIDES.flatMap((side, index) => (losses[index] ? `${side} loses ${losses[index]}` : []));
-    return `${attack} against ${defense}: ${lost.join(", ") || "no losses"}. ${number(left[0] + behind)} v ${number(left[1])} left.`;
+    const armies = `${number(left[0] + behind)} v ${number(left[1])}`;
+    return `${attack} against ${defense}: ${lost.join(", ") || "no losses"}. ${armies} left.`;
   }
 
   function verdict(fight) {
@@ -70,7 +77,11 @@ const Tray = (() => {
   function note({ asked, question, differs, room, goesOn, starts, fight }) {
     const noBlitz = asked.blitz && !goesOn ? `${DATA.blitz} is no way to roll dice: untick it to roll. ` : "";
     if (!differs) return room || fight.over ? noBlitz : `A rolled battle stops at ${number(DATA.most.rounds)} rounds.`;
-    const next = starts ? "The next roll starts the battle in the form." : goesOn ? "“New battle” takes up the form." : "";
+    const next = starts
+      ? "The next roll starts the battle in the form."
+      : goesOn
+        ? "“New battle” takes up the form."
+        : "";
     return `${noBlitz}The form has changed. These are the real dice of ${Question.describe(question)} ${next}`;
   }
 
@@ -79,7 +90,10 @@ const Tray = (() => {
     part("history").hidden = !rounds.length;
     const [lost, killed] = [0, 1].map((side) => sum(rounds.map((round) => round.losses[side])));
     const ratio = lost ? number(killed / lost, 2) : `${number(killed)} to 0`;
-    say("tally", `${count(lost, "attacker")} and ${count(killed, "defender")} lost. Attacker’s kill/death ratio: ${ratio}.`);
+    say(
+      "tally",
+      `${count(lost, "attacker")} and ${count(killed, "defender")} lost. Attacker’s kill/death ratio: ${ratio}.`,
+    );
     const lines = (part("history").open ? rounds : []).map((round) => {
       const where = fight.path.length > 1 ? `Territory ${round.territory + 1}: ` : "";
       return element("li", "", where + roundInWords(round, question.behind));
@@ -97,10 +111,13 @@ const Tray = (() => {
     part("tray").hidden = !fight && !state.dropped;
     say("attackers-left", fight ? String(fight.attackers + question.behind) : "–");
     say("defenders-left", fight ? String(fight.defenders) : "–");
-    say("attackers-count", question.behind ? "one stays behind" : "all can fight");
+    say("attackers-count", question.behind ? "one stays behind" : "fighting armies");
     say("defenders-count", isPath ? `territory ${fight.territory + 1} of ${fight.path.length}` : "");
     part("board").classList.toggle("long", Math.max(question.attackers + question.behind, ...question.defenders) > 99);
-    part("board").style.setProperty("--dice", Math.max(1, ...(question.rules ?? []).flatMap(({ sides }) => sides.map((side) => side.dice))));
+    part("board").style.setProperty(
+      "--dice",
+      Math.max(1, ...(question.rules ?? []).flatMap(({ sides }) => sides.map((side) => side.dice))),
+    );
     SIDES.forEach((side, index) => {
       const dice = fight && !last ? Dice.rolled(fight.path[0].rules, fight.attackers, fight.defenders)[index] : 0;
       const blanks = Array.from({ length: dice }, () => element("span", "die spare", element("b"), element("small")));
@@ -122,5 +139,8 @@ const Tray = (() => {
     shown = state.fight;
   }
 
-  return { show, actions: { round: (state) => roll(state, 1), finish: (state) => roll(state, Infinity), undo, restart } };
+  return {
+    show,
+    actions: { round: (state) => roll(state, 1), finish: (state) => roll(state, Infinity), undo, restart },
+  };
 })();

@@ -26,7 +26,8 @@ const Words = (() => {
     let row = Array.from({ length: to.length + 1 }, (_, j) => j);
     for (let i = 0; i < from.length; i++) {
       const next = [i + 1];
-      for (let j = 0; j < to.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] !== to[j])));
+      for (let j = 0; j < to.length; j++)
+        next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] !== to[j])));
       row = next;
     }
     return row.at(-1);
@@ -37,7 +38,9 @@ const Words = (() => {
     const containing = known.filter((each) => each.includes(word));
     if (containing.length >= 1 && containing.length <= 3) return `did you mean ${containing.join(" or ")}?`;
     const nearest = known.reduce((best, each) => (distance(word, each) < distance(word, best) ? each : best));
-    return distance(word, nearest) <= 0.4 * nearest.length ? `did you mean ${nearest}?` : `choose from ${known.join(", ")}`;
+    return distance(word, nearest) <= 0.4 * nearest.length
+      ? `did you mean ${nearest}?`
+      : `choose from ${known.join(", ")}`;
   }
 
   return { number, count, percent, quote, suggestion };
@@ -47,8 +50,13 @@ const Words = (() => {
 class Mistake extends Error {}
 
 const SIDES = ["attacker", "defender"];
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const part = (name) => document.getElementById(`calc-${name}`);
+
+function sum(numbers) {
+  let total = 0;
+  for (let i = 0; i < numbers.length; i++) total += numbers[i];
+  return total;
+}
 
 // Children that are strings become text, never markup.
 function element(tag, className, ...children) {
