@@ -36,10 +36,10 @@ def as_shown(chance: Number, otherwise: Number, smallest: Number, against: float
     """A solved chance for a person, given that of anything else. This alone decides what is certain.
 
     A float of 0 may be an impossibility or an underflow. Chances thin out step by step, so nothing has underflowed
-    if the `smallest` one above 0 in the whole calculation is still far from doing so.
+    if the `smallest` one above 0 in the whole calculation is still far from doing so. Fractions never do.
     """
     against = None if against is None else _checks.probability("against", against)
-    certain = not (chance and otherwise) and (isinstance(smallest, Fraction) or smallest > 1e-250)
+    certain = not (chance and otherwise) and smallest > 1e-250
     return percent(bool(chance) if certain else chance, digits, against=against, certain=certain)
 
 
@@ -100,7 +100,7 @@ class Outcome:
         self.retreat_at, self.samples, self.balanced_blitz = retreat_at, samples, balanced_blitz
         self._has_stop = stop is not None  # the function itself might not pickle
         self._endings = [(a, d, weight) for (a, d), weight in weights.items() if weight]
-        self._endings.sort(key=lambda ending: (ending[0] - ending[1], ending[0]))
+        self._endings.sort(key=lambda ending: (ending[0] - ending[1]) * 2**20 + ending[0])  # by margin, then attackers
         self.exact = isinstance(self._endings[0][2], Fraction)
         self._total = 1 if self.exact else sum(weight for _, _, weight in self._endings)
 
@@ -205,11 +205,11 @@ class Outcome:
         if isinstance(event, str) and event not in EVENTS:
             raise ValueError(f"event must be win, loss, retreat or a function, not {_checks.quote(event)}")
         happens = EVENTS[event] if isinstance(event, str) else event
-        chance = self.chance(happens)
+        chance = getattr(self, event) if isinstance(event, str) else self.chance(event)
         if self.samples:
             return with_interval(chance, self.samples)
         otherwise = not all(happens(a, d) for a, d, _ in self._endings)
-        return as_shown(chance, otherwise, min(w for _, _, w in self._endings), against)
+        return as_shown(chance, otherwise, 1 if self.exact else min(w for _, _, w in self._endings), against)
 
     @property
     def pmf(self) -> "pd.Series[Any]":

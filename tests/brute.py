@@ -4,10 +4,19 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from math import prod
 
 
+@cache
 def rolls(side, dice):
-    return list(product(*(range(1, faces + 1) for faces in side.faces[:dice])))
+    """The chance of each roll, highest die first."""
+    sizes, chances = side.faces[:dice], Counter()
+    for first in product(*(range(1, faces + 1) for faces in sizes)):
+        again = [die for die, value in enumerate(first) if value == 1][: side.reroll_ones]
+        seconds = list(product(*(range(2, sizes[die] + 1) if die in again else [first[die]] for die in range(dice))))
+        for roll in seconds:
+            chances[tuple(sorted(roll, reverse=True))] += Fraction(1, prod(sizes) * len(seconds))
+    return chances
 
 
 def counts_as(side, roll):
@@ -19,7 +28,7 @@ def counts_as(side, roll):
 
 def losses(rules, attack, defense):
     lost = killed = 0
-    for ours, theirs in zip(counts_as(rules.attacker, attack), counts_as(rules.defender, defense)):
+    for ours, theirs in zip(counts_as(rules.attacker, attack)[: rules.pairs], counts_as(rules.defender, defense)):
         killed += ours > theirs or (ours == theirs and rules.ties == "attacker")
         lost += ours < theirs or (ours == theirs and rules.ties == "defender")
     return lost, killed
@@ -27,16 +36,18 @@ def losses(rules, attack, defense):
 
 @cache
 def against(rules, roll, dice):
-    results = Counter(losses(rules, roll, defense) for defense in rolls(rules.defender, dice))
-    return {result: Fraction(n, results.total()) for result, n in results.items()}
+    odds = Counter()
+    for defense, p in rolls(rules.defender, dice).items():
+        odds[losses(rules, roll, defense)] += p
+    return dict(odds)
 
 
 @cache
 def round_odds(rules, attack, defense):
-    odds, all_rolls = Counter(), rolls(rules.attacker, attack)
-    for roll in all_rolls:
-        for result, p in against(rules, tuple(sorted(roll)), defense).items():
-            odds[result] += p / len(all_rolls)
+    odds = Counter()
+    for roll, q in rolls(rules.attacker, attack).items():
+        for result, p in against(rules, roll, defense).items():
+            odds[result] += p * q
     return dict(odds)
 
 
@@ -44,6 +55,7 @@ def most_defense(rules, attack, d):
     return min(d, rules.defender.dice, attack if rules.match_dice else d)
 
 
+@cache
 def moves(rules, a, d):
     attack = min(a, rules.attacker.dice)
     odds = round_odds(rules, attack, most_defense(rules, attack, d))
@@ -51,12 +63,12 @@ def moves(rules, a, d):
 
 
 @cache
-def endings(rules, a, d, retreat_at=0):
-    if a <= retreat_at or d == 0:
+def endings(rules, a, d, retreat_at=0, stop=None):
+    if a <= retreat_at or d == 0 or (stop and stop(a, d)):
         return {(a, d): Fraction(1)}
     total = Counter()
     for (lost, killed), p in moves(rules, a, d).items():
-        for ending, q in endings(rules, a - lost, d - killed, retreat_at).items():
+        for ending, q in endings(rules, a - lost, d - killed, retreat_at, stop).items():
             total[ending] += p * q
     return dict(total)
 
@@ -65,18 +77,44 @@ def win(rules, a, d):
     return sum(p for (left, _), p in endings(rules, a, d).items() if left)
 
 
-def campaign(each, a, path, taken=0):
-    total = Counter()
-    for (left, d), p in endings(each[taken], a, path[taken]).items():
-        if left == 0 or taken + 1 == len(path):
-            total[taken + (left > 0), left, d] += p
+@cache
+def blitz(rules, a, d):
+    """Balanced Blitz by its four steps, one ending at a time, in floats."""
+    fair = dict(sorted(endings(rules, a, d).items(), key=lambda item: item[0][0] - item[0][1]))
+
+    def total(chances, won):
+        return sum(p for (left, _), p in chances.items() if bool(left) == won)
+
+    def scaled(chances, wanted):
+        return {end: p * wanted[end[0] > 0] / total(chances, end[0] > 0) for end, p in chances.items() if p}
+
+    w = total(fair, True)
+    w = 0 if w <= Fraction(1, 20) else 1 if w >= Fraction(19, 20) else float(w)
+    w = w**1.3 / (w**1.3 + (1 - w) ** 1.3)
+    chances = scaled(fair, {True: w, False: 1 - w})
+    for order in (list(chances), list(chances)[::-1]):
+        to_cut = 0.1
+        for ending in order:
+            cut = min(chances[ending], to_cut)
+            chances[ending], to_cut = chances[ending] - cut, to_cut - cut
+    sides = {won: total(chances, won) / 0.8 for won in (True, False)}
+    return scaled({ending: p**1.8 for ending, p in chances.items()}, sides)
+
+
+def campaign(each, a, path, leave=None, retreat_at=0, balanced_blitz=False, taken=0):
+    total, battle = Counter(), (each[taken], a, path[taken])
+    for (left, d), p in (blitz(*battle) if balanced_blitz else endings(*battle, retreat_at)).items():
+        if left == 0 or d or taken + 1 == len(path):
+            total[taken + (left > 0 == d), left, d] += p
         else:
-            total.update({ending: p * q for ending, q in campaign(each, left - 1, path, taken + 1).items()})
+            marching = max(left - (leave[taken] if leave else 1), 0)
+            later = campaign(each, marching, path, leave, retreat_at, balanced_blitz, taken + 1)
+            total.update({ending: p * q for ending, q in later.items()})
     return total
 
 
-def campaign_win(each, a, path):
-    return sum(p for (taken, _, _), p in campaign(each, a, path).items() if taken == len(path))
+def campaign_win(each, a, path, **options):
+    return sum(p for (taken, _, _), p in campaign(each, a, path, **options).items() if taken == len(path))
 
 
 @cache
@@ -92,8 +130,8 @@ def best_play(rules, a, d, sees_roll):
         replies = range(1, most_defense(rules, dice, d) + 1)
         if not sees_roll:
             return min(worth(round_odds(rules, dice, reply), value) for reply in replies)
-        seen = Counter(tuple(sorted(roll)) for roll in rolls(rules.attacker, dice))
-        return sum(n * min(worth(against(rules, r, j), value) for j in replies) for r, n in seen.items()) / seen.total()
+        seen = rolls(rules.attacker, dice).items()
+        return sum(p * min(worth(against(rules, roll, j), value) for j in replies) for roll, p in seen)
 
     value = 0.0
     while True:

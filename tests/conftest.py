@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=[*NAMED, "capital+wall+attack-die+ties=draw", "attacker.dice=1+match_dice=true"])
+@pytest.fixture(
+    params=[
+        *NAMED,
+        "capital+wall+attack-die+ties=draw",
+        "attacker.dice=1+match_dice=true",
+        "defender.dice=3+pairs=2",
+        "attacker-commander+attacker.reroll_ones=1+bunker+defender.reroll_ones=2",
+    ]
+)
 def rules(request):
     return rs.Rules.parse(request.param)

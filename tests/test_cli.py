@@ -1,10 +1,13 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from fractions import Fraction
 from io import StringIO
 
+import brute
 import pandas as pd
 import pytest
 
@@ -18,7 +21,7 @@ COMMAND = [sys.executable, "-m", "riskstats"]
 @pytest.fixture
 def run(capsys):
     def run(line):
-        assert main(line.split()) == 0
+        assert main(shlex.split(line)) == 0
         out = capsys.readouterr().out
         return json.loads(out) if "--json" in line else out
 
@@ -26,7 +29,18 @@ def run(capsys):
 
 
 @pytest.mark.parametrize(
-    "armies", ["10 10", "10v10", "10 vs 10", "10 VS. 10", "10 against 10", "10 --rules classic 10", "11 10 --on-board"]
+    "armies",
+    [
+        "10 10",
+        "10v10",
+        "10 vs 10",
+        "10 VS. 10",
+        "10 against 10",
+        "'10 10'",
+        "10x10",
+        "10 --rules classic 10",
+        "11 10 --on-board",
+    ],
 )
 def test_ways_to_type_a_battle(run, armies):
     assert run(f"odds {armies} --json")["win"] == rs.battle(10, 10).win
@@ -45,6 +59,104 @@ def test_odds(run):
     assert Fraction(run("odds 4 2 --exact --json")["win"]) == Fraction(2279684105, 2902376448)
     assert run("odds 20 5 3 1 --rules draws --json")["taken"] == list(rs.campaign(20, [5, 3, 1], rules="draws").taken)
     assert len(run("odds 1000 1 --exact --rules attacker.dice=6+defender.faces=20")) > 8_600
+
+
+def rows(text):
+    """Each line's cells, by its first."""
+    return {first: rest for first, *rest in (re.split(r"\s{2,}", line.strip()) for line in text.splitlines())}
+
+
+def test_each_number_of_a_battle_stands_beside_its_label(run):
+    text = run("odds 10 10")
+    seen = rows(text)
+    assert text.startswith("10 attackers v 10 defenders, classic rules\n")
+    assert (seen["Attacker wins"], seen["Defender holds"]) == (["56.8%"], ["43.2%"])
+    assert seen["Attackers left"] == ["2.69 on average, or 4.74 if they win"]
+    assert seen["Defenders left"] == ["1.76 on average, or 4.08 if they win"]
+    assert "Mean +0.93, standard deviation 4.87" in seen
+    assert seen["Quantiles"] == ["1%: -9", "30%: -3", "50%: +2", "70%: +4", "99%: +9"]
+    assert rows(run("odds 11 10 --on-board"))["Attackers left"] == ["3.69 on average, or 5.74 if they win"]
+    assert rows(run("odds 1 1 --exact"))["Attacker wins"] == ["41.7% = 5/12"]
+
+
+@pytest.mark.parametrize("armies", [(10, 10), (60, 70)])
+def test_the_bars_are_the_distribution(run, armies):
+    pmf = rs.battle(*armies).pmf
+    bars = re.findall(r"(?m)^ *([+-]\d+)(?: to ([+-]\d+))? +<?([\d.]+)% *([█#]*)$", run("odds {} {}".format(*armies)))
+    chances = [pmf.loc[int(first) : int(last or first)].sum() for first, last, _, _ in bars]
+    assert sum(chances) == pytest.approx(1) and sorted(bars, key=lambda bar: int(bar[0])) == bars
+    for (first, last, percent, bar), p in zip(bars, chances):
+        assert int(first) * int(last or first) > 0
+        assert float(percent) == pytest.approx(max(100 * p, 0.1), abs=0.05)
+        assert len(bar) == round(40 * p / max(chances))
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "11 5 --retreat-at 7",
+            {"Attacker wins": "50.7%", "Attacker is wiped out": "0%", "Attacker retreats": "49.3%"},
+        ),
+        ("10 10 --stop-when outnumbered", {"Attacker wins": "37.2%", "Attacker retreats": "59.2%"}),
+        ("5 3 --rules risiko --stop-when fewer-dice", {"Attacker wins": "51.2%"}),
+        ("6 5 --wear-down-to 2", {"Defenders down to 2 or fewer": "80.0%"}),
+        ("10 10 --win-with 6", {"Attacker wins with 6 or more left": "20.3%"}),
+        ("11 10 --win-with 7 --on-board", {"Attacker wins with 7 or more left": "20.3%"}),
+        ("15 10 --balanced-blitz", {"Attacker wins": "100%", "Defender holds": "0%"}),
+    ],
+)
+def test_stops_and_chances(run, line, expected):
+    seen = rows(run(f"odds {line}"))
+    assert {label: seen[label][0] for label in expected} == expected
+
+
+@pytest.mark.parametrize("line", ["odds 10 10", "odds 10 3 3", "needed 7", "needed 3 3", "needed 7 --defend"])
+def test_balanced_blitz_is_used_and_labelled(run, line):
+    assert "2021" in run(f"{line} --balanced-blitz")
+    answer = run(f"{line} --balanced-blitz --json")
+    assert answer["win"] == pytest.approx(
+        rs.campaign(answer["attackers"], answer["defenders"], balanced_blitz=True).win
+    )
+
+
+def test_paths(run):
+    text = run("odds 10 2 3 10")
+    for place, defenders in enumerate([2, 3, 10], 1):
+        taken = brute.campaign_win([rs.Rules()] * 3, 10, [2, 3, 10][:place])
+        assert rows(text)[str(place)] == [str(defenders), f"{float(taken):.1%}"]
+    assert "takes them all: 13.0%" in text
+    assert "them all: 81.3%" in run("odds 20 3 2 6 --leave 4 2") == run("odds 20 3 2 6 --leave 4,2")
+    attack = rs.campaign(20, [3, 2, 6], retreat_at=5)
+    won = attack.table.query("territories_taken == 3")
+    text = run("odds 21 3 2 6 --retreat-at 6 --on-board")
+    assert "them all: 81.1%" in text and f"if so: {won.attackers_left @ won.probability / attack.win + 1:.2f}" in text
+    options = {"rules": ["wall", "wall", "bunker"], "leave": 3, "retreat_at": 2}
+    flags = "--rules wall --rules-in 3=bunker --leave 3 --retreat-at 2"
+    assert run(f"odds 20 3 2 6 {flags} --json")["win"] == rs.campaign(20, [3, 2, 6], **options).win
+    assert run(f"needed 3 2 6 {flags} --json")["attackers"] == rs.attackers_needed([3, 2, 6], **options)
+    assert "wall rules, bunker in territory 3, retreat at 2" in run(f"needed 3 2 6 {flags}")
+
+
+def test_needed(run):
+    answer, chance, _ = run("needed 7").splitlines()
+    assert answer == "It takes 11 attackers to beat 7 defenders at least 80% of the time."
+    assert chance == f"The chance is then {float(brute.win(rs.Rules(), 11, 7)):.1%}, under classic rules."
+    held = "It takes 11 defenders to hold against 10 attackers at least 50% of the time.\nThe chance is then 50.6%"
+    assert run("needed 10 --defend --chance 50%").startswith(held)
+    assert run("needed 1 1 --leave 10500 --json")["attackers"] == 10_504
+
+
+def test_rules(run):
+    text = run("rules --rules bunker")
+    assert rows(text)["0"] == ["2", "23.9%", "155/648"] and "the defender gets +1 on the highest die" in text
+    assert re.search(r"From Risk Legacy\n(  .*\n)*  fortification .*never wears out", run("rules"))
+
+
+def test_a_second_option_is_reported(capsys):
+    assert main(["odds", "5", "5", "--rules", "capital", "--rules", "zombies"]) == 0
+    out, error = capsys.readouterr()
+    assert "zombies rules" in out and "replaces" in error and "capital+zombies" in error
 
 
 def test_on_board_shifts_every_count_of_attackers(run):
@@ -69,6 +181,26 @@ def test_roll(run):
     unseeded = run("roll 20 20 --json")
     assert run(f"roll 20 20 --json --seed {unseeded['seed']}") == unseeded
     assert "retreats after 0 rounds" in run("roll 3 3 --retreat-at 3")
+    assert "retreats after 0 rounds" in run("roll 3 4 --stop-when outnumbered")
+
+
+def test_roll_as_text(run):
+    text = run("roll 8 5 --rounds --rules attacker.reroll_ones=2 --seed 3")
+    played = list(rs.play(8, 5, rules="attacker.reroll_ones=2", seed=3))
+    for number, each in enumerate(played, 1):
+        attack, defense, lost, left = rows(text)[str(number)]
+        assert (attack.replace("1>", ""), defense) == tuple(" ".join(map(str, dice)) for dice in each[:2])
+        assert re.findall(r"1>(.)", attack) == list(map(str, each.attacker_rerolls))
+        assert (lost, left) == ("{} v {}".format(*each[2:4]), "{} v {}".format(*each[4:]))
+    assert any(each.attacker_rerolls for each in played) and played[-1][-2:] == (7, 0)
+    assert "The attacker wins after 4 rounds.\nAttackers left: 7 (lost 1). Defenders left: 0 (lost 5)." in text
+    o = rs.battle(8, 5, rules="attacker.reroll_ones=2")
+    assert f"worse in {o.cdf(6):.1%} of battles and better in {1 - o.cdf(7):.1%}" in text
+    assert f"The chance to win was {o.win:.1%}" in text
+
+
+def test_a_battle_too_large_to_solve_is_still_rolled(run):
+    assert "too large to work out" in run("roll 2001 2000 --wear-down-to 1990")
 
 
 def test_table(run, monkeypatch):
@@ -76,6 +208,7 @@ def test_table(run, monkeypatch):
     pd.testing.assert_frame_equal(pd.DataFrame(run("table 101 100 --json")["table"]), rs.grid(101, 100))
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert run("table 2 2").splitlines()[-1].split() == ["2", "75", "36"]
+    assert run("table 2 2 --rules attacker.bonus=9,9").splitlines()[-1].split() == ["2", "100", "100"]
     assert run("table 2 2 --csv").startswith("attackers,defenders,win")
 
 
@@ -93,6 +226,26 @@ def test_the_examples_in_the_help(run, line):
         ("odds 1.000 5", "ambiguous"),
         ("odds 1 000 5", "ambiguous"),
         ("odds 20 5,3", "ambiguous"),
+        ("odds '1 500' 5", "write 1500"),
+        ("odds 1\u202f500 5", "write 1500"),
+        ("needed '1 500'", "write 1500"),
+        ("odds 12 8 v 15", "ambiguous"),
+        ("odds 12 v 3x2", "ambiguous"),
+        ("needed 3 v 4", "one side only"),
+        ("odds 9 2 2 --leave 1,500", "ambiguous"),
+        ("odds 9 2 2 --leave 1 2", "but the last"),
+        ("odds 9 2 --leave 2", "--leave is for a campaign"),
+        ("odds 9 2 2 --rules-in 3=capital", "from 1 to 2"),
+        ("odds 9 2 2 --rules-in capital", "3=capital"),
+        ("odds 9 2 2 --rules-in 1=capital --rules-in 1=bunker", "twice"),
+        ("odds 9 2 2 --win-with 2", "--win-with is for one battle"),
+        ("odds 9 2 --balanced-blitz --retreat-at 2", "Balanced Blitz"),
+        ("roll 9 2 --balanced-blitz", "no way to roll"),
+        ("needed 9 --defend --retreat-at 2", "--defend"),
+        (
+            "roll 90000 90000 --rules draws+pairs=1+attacker.faces=2+defender.faces=2+attacker.dice=6+defender.dice=6",
+            "rounds",
+        ),
         ("odds -3 5", "-3"),
         ("odds 0 5 --on-board", "--on-board"),
         ("odds 200000 5", "100,000"),
@@ -112,7 +265,7 @@ def test_the_examples_in_the_help(run, line):
     ],
 )
 def test_errors_are_one_line(capsys, line, cause):
-    assert main(line.split()) == 2
+    assert main(shlex.split(line)) == 2
     out, error = capsys.readouterr()
     assert not out and error.count("\n") == 1 and cause in error
 

@@ -30,11 +30,28 @@ def test_published_counts(name, rolls):
 
 @pytest.mark.parametrize("ties", ["defender", "attacker", "draw"])
 @pytest.mark.parametrize("faces", [(6, 6), (4, 7), (5, 2)])
-def test_both_ways_to_count_agree(ties, faces):
-    rules = rs.Rules(rs.Side(3, faces=faces[0]), rs.Side(2, faces=faces[1]), ties)
+@pytest.mark.parametrize("pairs", [None, 1, 3])
+def test_both_ways_to_count_agree(ties, faces, pairs):
+    rules = rs.Rules(rs.Side(3, faces=faces[0]), rs.Side(2, faces=faces[1]), ties, pairs=pairs)
     for hands in [(1, 1), (1, 4), (3, 2), (5, 5), (6, 3)]:
         by_faces = {losses: n for losses, n in dice.count_by_faces(rules, *hands).items() if n}
         assert by_faces == dice.count_by_hands(rules, *hands)
+
+
+def test_published_odds_of_pairs_and_rerolls():
+    best_two = {(i, 2 - i): Fraction(n, 46656) for i, n in enumerate([10767, 13671, 22218])}
+    assert rs.round_odds(3, 3, rules="defender.dice=3+pairs=2") == rs.round_odds(3, 3, rules="pairs=2") == best_two
+    rerolled = rs.round_odds(3, 2, rules="attacker.reroll_ones=1")
+    assert list(rerolled.values()) == [Fraction(3385, 7776), Fraction(1457, 4320), Fraction(4421, 19440)]
+
+
+def test_rerolling_every_one_is_a_die_without_it():
+    """These counts are beyond 64 bits."""
+    rerolled = rs.Side(6, faces=8, reroll_ones=6)
+    smaller = rs.Side(6, faces=7)
+    assert rs.round_odds(6, 6, rules=rs.Rules(rerolled, rerolled)) == rs.round_odds(
+        6, 6, rules=rs.Rules(smaller, smaller)
+    )
 
 
 def test_many_dice_against_icepool():

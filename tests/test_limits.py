@@ -4,9 +4,12 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import riskstats as rs
+from riskstats import _progress
+from riskstats.solver import forward
 
 BEYOND = {
     "rs.battle(100_001, 1)": "100,000",
@@ -19,6 +22,17 @@ BEYOND = {
     "rs.simulate_grid(3_000, 3_000)": "exact method",
     "rs.simulate(1, 100_000, samples=10**6, rules='attacker.bonus=6')": "exact method",
     "rs.simulate(100_000, 1, samples=10**6, rules='defender.bonus=5')": "exact method",
+    "rs.simulate_grid(3_162, 3_162, samples=1)": "too many to simulate even once",
+    "rs.battle(100_000, 100_000, rules='attacker.dice=6+defender.dice=6+ties=draw')": "estimated work",
+    "rs.battle(1_000, 20, rules='attacker.dice=6+defender.dice=6+ties=draw', exact=True)": "estimated work",
+    "rs.battle(1_000, 1_000, stop=max, exact=True)": "estimated work",
+    "rs.battle(2_001, 2_000, stop=max)": "4,000,000",
+    "rs.simulate(2_001, 2_000, stop=max)": "4,000,000",
+    "rs.grid(1_000, 1_000, quantiles=[n / 1000 for n in range(1, 1000)])": "243 quantiles",
+    "rs.simulate_grid(1_000, 1_000, samples=1, quantiles=[n / 1000 for n in range(1, 1000)])": "243 quantiles",
+    "rs.win_chance([100_001], 5)": "100,000",
+    "rs.win_chance(range(5_000), 5)": "1,000",
+    "rs.campaign(2_001, [1, 1], balanced_blitz=True)": "2,000",
     "rs.play(100_001, 1)": "100,000",
     "rs.round_odds(31, 2)": "30",
     "rs.round_odds(7, 2, rules='bunker')": "6",
@@ -72,13 +86,33 @@ for call in {list(BEYOND)}:
         ("rs.battle(2, 2, retreat_at=-1)", ValueError, "retreat_at"),
         ("rs.battle(2, 2).quantile(30)", ValueError, "q must.*30"),
         ("rs.battle(2, 2).cdf(float('nan'))", ValueError, "margin"),
+        ("rs.battle(float('inf'), 2)", TypeError, "attackers.*inf"),
+        ("rs.battle(np.True_, 2)", TypeError, "attackers.*True"),
+        ("rs.battle(2, 2, stop=3)", TypeError, "stop must be a function"),
+        ("rs.play(2, 2, stop=True)", TypeError, "stop must be a function"),
+        ("rs.battle(2, 2).chance(None)", TypeError, "event must be a function"),
+        ("rs.battle(2, 2).shown('mean')", ValueError, "event must be win"),
+        ("rs.battle(2, 2).shown(against=80)", ValueError, "against"),
+        ("rs.battle(2, 2).quantile([0.5, 2])", ValueError, "q must.*2"),
+        ("rs.battle(2, 2).cdf([1, True])", TypeError, "margin.*True"),
+        ("rs.battle(2, 2, balanced_blitz=True, exact=True)", ValueError, "Blitz.*exact"),
+        ("rs.battle(2, 2, balanced_blitz=True, stop=max)", ValueError, "Blitz.*stop"),
+        ("rs.campaign(2, [2], balanced_blitz=True, retreat_at=1)", ValueError, "Blitz.*retreat_at"),
+        ("rs.simulate(2, 2, balanced_blitz=True)", ValueError, "no way to roll"),
+        ("rs.play(2, 2, balanced_blitz=True)", ValueError, "no way to roll"),
+        ("rs.campaign(10, pd.DataFrame([[3, 4]]))", TypeError, "defenders.*DataFrame; pass one row or column"),
+        ("rs.attackers_needed(pd.DataFrame([[3, 4]]))", TypeError, "defenders.*DataFrame"),
+        ("rs.grid(2, 2, quantiles=pd.DataFrame({0.5: [1]}))", TypeError, "quantiles.*DataFrame"),
+        ("rs.campaign(9, [1, 1], leave=[1, 1])", ValueError, "leave.*but the last"),
+        ("rs.campaign(9, [1, 1], leave=0)", ValueError, "leave.*from 1"),
+        ("rs.best_play(3, 3, habit=lambda roll: 0)", ValueError, "habit"),
         ("rs.grid(0, 2)", ValueError, "max_attackers"),
         ("rs.grid(2, 2, quantiles=0.5)", TypeError, "quantiles"),
         ("rs.simulate(2, 2, samples=0)", ValueError, "samples"),
         ("rs.simulate(2, 2, seed=-1)", ValueError, "seed"),
         ("rs.simulate(2, 2, threads=0)", ValueError, "threads"),
         ("rs.attackers_needed(3, chance=1)", ValueError, "100%"),
-        ("rs.attackers_needed(3, rules='defender.bonus=6')", ValueError, "out of reach"),
+        ("rs.attackers_needed(3, rules='defender.bonus=6')", rs.OutOfReach, "out of reach"),
         ("rs.defenders_needed(3, rules='attacker.bonus=6')", ValueError, "out of reach"),
         ("rs.campaign(3, [])", ValueError, "defenders"),
         ("rs.campaign(3, [1, 1], rules=['classic'])", ValueError, "each of 2"),
@@ -90,6 +124,47 @@ for call in {list(BEYOND)}:
 def test_bad_arguments_are_named(call, error, cause):
     with pytest.raises(error, match=cause):
         eval(call)
+
+
+@pytest.mark.parametrize(
+    ("armies", "rules", "exact"),
+    [
+        (1_000, "draws", True),
+        (1_000, "attack-die+capital", True),
+        (100_000, "draws", False),
+        (100_000, "capital+ties=draw", False),
+    ],
+)
+def test_work_of_some_seconds_is_accepted(monkeypatch, armies, rules, exact):
+    monkeypatch.setattr(forward, "endings", lambda *_: {(1, 0): 1.0})
+    assert rs.battle(armies, armies, rules=rules, exact=exact).win == 1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "rs.battle(30, 30, exact=True)",
+        "rs.battle(30, 30, stop=lambda a, d: a < d)",
+        "rs.grid(9, 9)",
+        "rs.simulate(5, 5)",
+        "rs.campaign(5, [1, 1])",
+        "rs.best_garrison(5, territories=2, attackers=3)",
+    ],
+)
+def test_only_long_work_shows_a_sign_of_life(monkeypatch, caplog, call):
+    eval(call)
+    assert not caplog.text
+    monkeypatch.setattr(_progress, "QUIET_SECONDS", -1)
+    eval(call)
+    assert "step 1 of" in caplog.text
+
+
+def test_whole_floats_are_integers():
+    row = rs.grid(4, 3).iloc[-1]
+    assert repr(rs.battle(row.attackers, row.defenders, retreat_at=1.0)) == repr(rs.battle(4, 3, retreat_at=1))
+    assert rs.simulate(2, 2, samples=1e4, seed=1.0).pmf.equals(rs.simulate(2, 2, samples=10_000, seed=1).pmf)
+    assert rs.campaign(np.float32(5), pd.Series([1.0, 2.0])) == rs.campaign(5, [1, 2])
+    assert rs.Side(2.0, faces=8.0) == rs.Side(2, faces=8)
 
 
 def test_numpy_values_are_welcome():

@@ -1,11 +1,14 @@
 from fractions import Fraction
 from io import StringIO
+from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 import riskstats as rs
+from riskstats._bins import bin_span, bin_width
 from riskstats._tables import write_csv
 from riskstats._words import percent
 
@@ -17,6 +20,21 @@ def test_reference_statistics():
     assert [rs.battle(10, 10, rules="draws").quantile(q) for q in (0.01, 0.3, 0.5, 0.7, 0.99)] == [-6, 4, 6, 7, 10]
     assert (o.cdf(-11), o.cdf(0), o.cdf(10)) == (0, o.loss, 1)
     assert o.cdf(-4) == pytest.approx(o.pmf.loc[:-4].sum())
+
+
+def test_arrays_in_and_arrays_out():
+    o = rs.battle(10, 10)
+    assert o.quantile([0.3, 0.5]).tolist() == o.quantile(np.float32([0.3, 0.5])).tolist() == [-3, 2]
+    assert o.quantile(pd.Series([0.3])).dtype == int and o.cdf([]).shape == (0,)
+    margins = np.arange(-12, 12).reshape(4, 6)
+    np.testing.assert_allclose(o.cdf(margins), [[o.pmf.loc[:m].sum() for m in row] for row in margins])
+    assert rs.battle(1, 1, exact=True).cdf(range(-2, 2)).tolist() == [0, Fraction(7, 12), Fraction(7, 12), 1]
+
+
+def test_the_chance_of_any_ending():
+    o = rs.battle(10, 10, exact=True)
+    assert o.chance(lambda a, d: a >= 5) == o.pmf.loc[5:].sum() and o.chance(lambda a, d: a == 0) == o.loss
+    assert (o.shown(lambda a, d: a >= 6), o.shown("loss"), o.shown(lambda a, d: a > 10)) == ("20.3%", "43.2%", "0%")
 
 
 def test_exact_results_are_fractions_that_add_up():
@@ -47,6 +65,38 @@ def test_only_a_certainty_is_shown_as_one():
     assert rs.battle(5, 0).shown() == "100%"
     assert rs.battle(5, 5, rules="defender.bonus=9,9").shown() == "0%"
     assert rs.simulate(50, 1, samples=100, seed=1).shown().startswith("100 in 100 (95% interval")
+
+
+@pytest.mark.parametrize(
+    ("a", "d", "rules", "text"),
+    [
+        (5, 5, "attacker.bonus=9,9", "100%"),
+        (5, 5, "defender.bonus=9,9", "0%"),
+        (900, 1, "classic", ">99.9%"),
+        (1, 900, "classic", "<0.1%"),
+        (10, 10, "classic", "56.8%"),
+    ],
+)
+def test_every_result_agrees_on_what_is_certain(a, d, rules, text):
+    results = [rs.battle(a, d, rules=rules), rs.campaign(a, [d], rules=rules), rs.best_play(a, d, rules=rules)]
+    results += [rs.best_garrison(d, territories=1, attackers=a, rules=rules)] if a == d else []
+    assert {result.shown() for result in results} == {text}
+    assert all(text in repr(result) for result in results)
+
+
+def test_a_campaign_shows_each_territory():
+    attack = rs.campaign(10, [0, 7, 20], rules=["classic", "classic", "defender.bonus=9,9"], leave=[1, 1])
+    assert [attack.shown(place) for place in (0, 1, 2, -1)] == ["100%", "72.6%", "0%", "0%"]
+    assert rs.campaign(10, [7]).shown(against=0.8) == "79.98%"
+
+
+@pytest.mark.parametrize("most", [3, 24, 200])
+def test_bins_cover_the_margins_and_never_mix_signs(most):
+    width = bin_width(-40, 61, most)
+    spans = sorted({bin_span(margin, width) for margin in range(-40, 62)})
+    assert (width == 1 or width % 2 == 0) and (0, 0) in spans and len(spans) <= most + 2
+    assert all(before[1] + 1 == after[0] for before, after in pairwise(spans))
+    assert all(bin_span(m, width)[0] <= m <= bin_span(m, width)[1] for m in range(-40, 62))
 
 
 def test_no_rounding_across_a_threshold():

@@ -19,7 +19,7 @@ from riskstats.rules.text import NAMED, SETTINGS
 def sides(draw):
     faces = draw(st.lists(st.integers(2, 5), min_size=1, max_size=3))
     bonus = draw(st.lists(st.integers(-2, 2), max_size=len(faces)))
-    return rs.Side(len(faces), faces=faces, bonus=bonus, clamp=draw(st.booleans()))
+    return rs.Side(len(faces), faces=faces, bonus=bonus, clamp=draw(st.booleans()), reroll_ones=draw(st.integers(0, 3)))
 
 
 ties = st.sampled_from(["defender", "attacker", "draw"])
@@ -28,17 +28,44 @@ ties = st.sampled_from(["defender", "attacker", "draw"])
 @st.composite
 def rule_sets(draw):
     with suppress(ValueError):  # a battle that could never end
-        return rs.Rules(draw(sides()), draw(sides()), draw(ties), draw(st.booleans()))
+        return rs.Rules(
+            draw(sides()), draw(sides()), draw(ties), draw(st.booleans()), draw(st.sampled_from([None, 1, 2]))
+        )
     assume(False)
 
 
 armies = st.integers(1, 8)
 
 
-@given(rule_sets(), armies, armies, st.integers(0, 4))
-def test_solver_against_brute_force(rules, a, d, stop):
-    table = rs.battle(a, d, rules=rules, retreat_at=stop, exact=True).table
-    assert {(a, d): p for a, d, p in table.itertuples(index=False)} == brute.endings(rules, a, d, stop)
+stops = st.sampled_from([None, lambda a, d: a < d, lambda a, d: d <= 2, lambda a, d: (a + 2 * d) % 5 == 0])
+
+
+def as_dict(outcome):
+    return {(a, d): p for a, d, p in outcome.table.itertuples(index=False)}
+
+
+@given(rule_sets(), armies, armies, st.integers(0, 4), stops)
+def test_solver_against_brute_force(rules, a, d, retreat_at, stop):
+    outcome = rs.battle(a, d, rules=rules, retreat_at=retreat_at, stop=stop, exact=True)
+    assert as_dict(outcome) == brute.endings(rules, a, d, retreat_at, stop)
+
+
+@settings(max_examples=30)
+@given(rule_sets(), st.integers(50, 70), st.integers(50, 70), st.integers(0, 4))
+def test_long_battles_against_following_each_state(rules, a, d, retreat_at):
+    quick, slow = (
+        rs.battle(a, d, rules=rules, retreat_at=retreat_at, stop=stop) for stop in (None, lambda a, d: False)
+    )
+    assert as_dict(quick) == pytest.approx(as_dict(slow), rel=1e-11, abs=0)
+
+
+@given(rule_sets(), armies, armies)
+def test_balanced_blitz_against_its_four_steps(rules, a, d):
+    expected, options = brute.blitz(rules, a, d), {"rules": rules, "balanced_blitz": True}
+    outcome, path = rs.battle(a, d, **options), rs.campaign(a, [d], **options)
+    for found in (as_dict(outcome), {(a, d): p for _, a, d, p in path.table.itertuples(index=False)}):
+        assert all(abs(found.get(ending, 0) - expected.get(ending, 0)) < 1e-12 for ending in found | expected)
+    assert rs.win_chance(a, d, **options) == pytest.approx(outcome.win, abs=1e-12)
 
 
 @given(rule_sets(), st.integers(1, 40), st.integers(1, 40), st.integers(1, 99))
@@ -50,11 +77,21 @@ def test_grid_against_battle(rules, a, d, percent):
     assert (row["mean"], row["std"]) == pytest.approx((outcome.mean, outcome.std), abs=1e-11)
 
 
-@given(rule_sets(), armies, armies)
-def test_simulator_against_solver(rules, a, d):
-    exact, simulated = rs.battle(a, d, rules=rules), rs.simulate(a, d, rules=rules, samples=20_000, seed=1)
+@given(rule_sets(), armies, armies, stops)
+def test_simulator_against_solver(rules, a, d, stop):
+    exact, simulated = (
+        rs.battle(a, d, rules=rules, stop=stop),
+        rs.simulate(a, d, rules=rules, stop=stop, samples=20_000, seed=1),
+    )
     assert set(simulated.pmf.index) <= set(exact.pmf.index)
     assert abs(simulated.mean - exact.mean) <= 5 * exact.std / np.sqrt(20_000) + 3 * (a + d) / 20_000
+
+
+@settings(max_examples=25)
+@given(rule_sets(), armies, armies)
+def test_other_methods_against_solver(rules, a, d):
+    win = float(rs.battle(a, d, rules=rules, exact=True).win)
+    assert (rs.theory.markov_win(a, d, rules=rules), rs.win_chance(a, d, rules=rules)) == pytest.approx((win, win))
 
 
 @settings(max_examples=25)
@@ -71,13 +108,17 @@ def test_text_form_round_trip(rules):
 
 
 @settings(max_examples=300)
-@given(st.sampled_from([2, 3]), st.lists(st.integers(-3, 3), min_size=4, max_size=4))
-def test_rules_are_refused_exactly_if_a_battle_could_never_end(faces, bonus):
-    attacker, defender = (rs.Side(2, faces=faces, bonus=pair, clamp=True) for pair in (bonus[:2], bonus[2:]))
-    stand_in = type("Rules", (), {"attacker": attacker, "defender": defender, "ties": "draw"})
+@given(
+    st.sampled_from([2, 3]), st.lists(st.integers(-3, 3), min_size=4, max_size=4), st.integers(0, 2), st.integers(1, 2)
+)
+def test_rules_are_refused_exactly_if_a_battle_could_never_end(faces, bonus, rerolls, pairs):
+    attacker, defender = (
+        rs.Side(2, faces=faces, bonus=pair, clamp=True, reroll_ones=rerolls) for pair in (bonus[:2], bonus[2:])
+    )
+    stand_in = type("Rules", (), {"attacker": attacker, "defender": defender, "ties": "draw", "pairs": pairs})
     endless = any(brute.round_odds(stand_in, i, j) == {(0, 0): 1} for i in (1, 2) for j in (1, 2))
     try:
-        rs.Rules(attacker, defender, "draw")
+        rs.Rules(attacker, defender, "draw", pairs=pairs)
     except ValueError:
         assert endless
     else:

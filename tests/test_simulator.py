@@ -79,8 +79,40 @@ def test_each_round_follows_from_its_dice(rules):
     assert a <= 1 or d == 0
 
 
-def test_play_rolls_fair_dice():
-    rules, n = "attacker-commander+bunker", 3_000
+def test_play_shows_rerolls_and_a_round_still_has_six_items():
+    rounds = list(rs.play(300, 300, rules="attacker.reroll_ones=1", seed=1))
+    assert {len(each) for each in rounds} == {6} and not any(each.defender_rerolls for each in rounds)
+    assert {each.attacker_rerolls for each in rounds} == {(), (2,), (3,), (4,), (5,), (6,)}
+    for each in rounds:
+        assert set(each.attacker_rerolls) <= set(each.attacker_dice)
+        assert each.attacker_rerolls or 1 not in each.attacker_dice
+        assert ("attacker_rerolls" in repr(each)) == bool(each.attacker_rerolls)
+
+
+def test_stopping():
+    options = {"stop": lambda a, d: a < d, "retreat_at": 2}
+    assert_same_distribution(rs.simulate(10, 9, samples=200_000, seed=1, **options), rs.battle(10, 9, **options))
+    for seed in range(20):
+        *going_on, last = [each[-2:] for each in rs.play(30, 30, seed=seed, stop=options["stop"])]
+        assert all(a >= d for a, d in going_on) and (last[0] < last[1] or last[1] == 0)
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda seed: rs.simulate(5, 5, samples=500, seed=seed).mean,
+        lambda seed: list(rs.simulate_grid(3, 3, seed=seed).win),
+        lambda seed: list(rs.play(20, 20, seed=seed)),
+    ],
+)
+def test_a_generator_is_a_seed_that_moves_on(run):
+    rng = np.random.default_rng(1)
+    assert run(rng) == run(np.random.default_rng(1)) != run(rng)
+
+
+@pytest.mark.parametrize("rules", ["attacker-commander+bunker", "capital+pairs=2+attacker.reroll_ones=1"])
+def test_play_rolls_fair_dice(rules):
+    n = 3_000
     wins = sum(list(rs.play(4, 3, rules=rules, seed=seed))[-1].defenders_left == 0 for seed in range(n))
     p = rs.battle(4, 3, rules=rules).win
     assert abs(wins / n - p) < 4.5 * np.sqrt(p * (1 - p) / n)

@@ -14,7 +14,7 @@ def as_dict(outcome):
     return {(a, d): p for a, d, p in outcome.table.itertuples(index=False)}
 
 
-@pytest.mark.parametrize("battle", [(1, 1, 0), (2, 5, 0), (9, 7, 0), (9, 7, 1), (12, 6, 5), (3, 3, 4)])
+@pytest.mark.parametrize("battle", [(1, 1, 0), (2, 5, 0), (9, 7, 0), (9, 7, 1), (16, 11, 0), (12, 6, 5), (3, 3, 4)])
 def test_against_brute_force(rules, battle):
     if rules.attacker.dice + rules.defender.dice > 7:
         rules = rs.Rules(rs.Side(4, faces=3), rs.Side(4, faces=3), "draw")
@@ -34,6 +34,10 @@ def test_against_icepool():
     [
         (10, 10, {}, 0.5675928721351304),
         (10, 10, {"rules": "draws"}, 0.8927400748406794),
+        (10, 10, {"rules": "defender.dice=3+pairs=2"}, 0.18476165379357087),
+        (10, 10, {"rules": "attacker.reroll_ones=1"}, 0.7554625959048302),
+        (10, 10, {"rules": "attacker.reroll_ones=3"}, 0.779162112761136),
+        (10, 10, {"rules": "defender.reroll_ones=2"}, 0.26949733661977726),
         (25, 25, {}, 0.656451812097111),
         (200, 150, {}, 0.999835690672141),
         (1000, 1000, {}, 0.998911323428951),
@@ -72,13 +76,47 @@ def test_a_far_tail_keeps_nine_digits():
     assert rs.battle(300, 5).loss == pytest.approx(float(rs.battle(300, 5, exact=True).loss), rel=1e-12, abs=0)
 
 
-@pytest.mark.parametrize("stop", [0, 700])
-def test_leaping_changes_nothing(monkeypatch, stop):
-    leaped = rs.battle(4000, 4500, retreat_at=stop).pmf
-    monkeypatch.setattr(forward, "_leap", lambda total, band, *_: (total, band))
-    stepped = rs.battle(4000, 4500, retreat_at=stop).pmf
-    stepped = stepped[stepped > 1e-280]
-    np.testing.assert_allclose(leaped[stepped.index], stepped, rtol=1e-10)
+@pytest.mark.parametrize(
+    ("a", "d", "retreat_at", "rules"),
+    [
+        (4000, 4500, 0, "classic"),
+        (4000, 4500, 700, "classic"),
+        (900, 43, 1, "classic"),
+        (46, 2000, 2, "attack-die+capital"),
+        (700, 600, 0, "attacker.dice=6+defender.dice=5+match_dice=true"),
+        (600, 700, 3, "ties=draw+pairs=1"),
+        (600, 300, 0, "attacker.bonus=9"),
+        (300, 600, 0, "defender.bonus=9,9"),
+    ],
+)
+def test_leaping_changes_nothing(monkeypatch, a, d, retreat_at, rules):
+    with monkeypatch.context() as patch:
+        patch.delattr(forward, "_cross_interior")
+        leaped = as_dict(rs.battle(a, d, retreat_at=retreat_at, rules=rules))
+    monkeypatch.setattr(forward, "can_leap", lambda rules: False)
+    stepped = as_dict(rs.battle(a, d, retreat_at=retreat_at, rules=rules))
+    assert leaped == pytest.approx({ending: stepped.get(ending, 0) for ending in leaped}, rel=1e-10, abs=1e-290)
+    assert all(p < 1e-290 for ending, p in stepped.items() if ending not in leaped)
+
+
+def test_stopping():
+    outnumbered = rs.battle(10, 10, stop=lambda a, d: a < d)
+    assert (outnumbered.win, outnumbered.retreat) == pytest.approx((0.3716869480302238, 0.5924315356889166))
+    assert rs.battle(6, 5, stop=lambda a, d: d <= 2).chance(lambda a, d: d <= 2) == pytest.approx(0.8003115377887137)
+    banned = rs.battle(10, 10, rules="risiko", stop=lambda a, d: min(a, 3) < min(d, 3))
+    assert banned.win == pytest.approx(0.17371974058951922)
+    assert rs.battle(3, 5, stop=lambda a, d: a < d, exact=True).retreat == 1
+    assert as_dict(rs.battle(90, 80, stop=lambda a, d: a <= 7)) == pytest.approx(
+        as_dict(rs.battle(90, 80, retreat_at=7))
+    )
+
+
+@pytest.mark.parametrize("fight", [rs.battle, rs.simulate, lambda *a, **k: list(rs.play(*a, **k))])
+def test_stop_is_asked_in_plain_integers_and_only_while_the_battle_goes_on(fight):
+    asked = []
+    fight(np.int64(7), 6.0, retreat_at=2, stop=lambda *state: asked.append(state))
+    assert asked[0] == (7, 6)
+    assert all(type(a) is type(d) is int and a > 2 and d > 0 for a, d in asked)
 
 
 @pytest.mark.parametrize("armies", [(100_000, 100_000), (100_000, 1), (1, 100_000), (3, 100_000), (85_000, 100_000)])

@@ -3,21 +3,31 @@ from itertools import count, product
 
 import brute
 import numpy as np
+import pandas as pd
 import pytest
 
 import riskstats as rs
+from riskstats.strategy import garrison
 
-SOME = ["classic", "draws", "attacker-commander", "defender-commander", "bunker+capital", "zombies"]
+SOME = [
+    "classic",
+    "draws",
+    "attacker-commander",
+    "defender-commander",
+    "bunker+capital",
+    "zombies",
+    "capital+pairs=2+attacker.reroll_ones=1",
+]
 some_rules = pytest.mark.parametrize("rules", [rs.Rules.parse(name) for name in SOME], ids=SOME)
 
 
 def test_reference_values():
     assert [rs.attackers_needed(d, chance=0.8) for d in range(1, 10)] == [3, 5, 6, 7, 8, 9, 11, 12, 13]
     assert rs.defenders_needed(10, chance=0.5, rules="draws") == 20
-    garrison = rs.best_garrison(20, territories=4, attackers=20)
-    assert garrison.armies == (2, 2, 2, 14)
+    best = rs.best_garrison(20, territories=4, attackers=20)
+    assert best.armies == (2, 2, 2, 14)
     for value, expected in [
-        (garrison.win, 0.4791070790176425),
+        (best.win, 0.4791070790176425),
         (rs.campaign(10, [2, 3, 10]).win, 0.12960136470674918),
         (rs.best_play(2, 2, rules="attacker-commander").win, 0.5186782648533951),
         (rs.best_play(10, 10, sees_roll=True).win, 0.4529244262154185),
@@ -60,6 +70,33 @@ def test_campaigns(attackers, path):
     assert result.taken == pytest.approx(taken)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"leave": [4, 2]},
+        {"retreat_at": 3},
+        {"leave": [1, 3], "retreat_at": 1},
+        {"balanced_blitz": True, "leave": [2, 1]},
+    ],
+)
+@pytest.mark.parametrize("path", [[3, 2, 2], [1, 0, 1]])
+def test_the_options_of_a_path(options, path):
+    each = [rs.Rules.parse(name) for name in ("classic", "draws", "capital")]
+    for attackers in (3, 11):
+        table = rs.campaign(attackers, path, rules=each, **options).table
+        expected = dict(brute.campaign(each, attackers, path, **options))
+        assert {tuple(row[:3]): row[3] for row in table.itertuples(index=False)} == pytest.approx(expected)
+    for chance in (0.3, 0.9):
+        fewest = next(a for a in count(1) if brute.campaign_win(each, a, path, **options) >= chance)
+        assert rs.attackers_needed(path, chance=chance, rules=each, **options) == fewest
+
+
+def test_reference_values_of_paths():
+    wins = [rs.campaign(20, [3, 2, 6], **options).win for options in ({}, {"leave": [4, 2]}, {"retreat_at": 5})]
+    assert wins == pytest.approx([0.9430123147971272, 0.8131826900739385, 0.8109927753331883], rel=1e-13)
+    assert rs.campaign(20, [3, 2, 6], leave=3) == rs.campaign(20, [3, 2, 6], leave=[3, 3])
+
+
 def test_a_long_campaign_agrees_with_the_armies_needed():
     path = [3, 12, 7, 20] * 10 + [5]
     needed = rs.attackers_needed(path, chance=0.7)
@@ -83,6 +120,17 @@ def test_best_garrison(rules, armies, territories, attackers):
     assert holds(best.armies) == pytest.approx(max(map(holds, splits)), rel=1e-12, abs=0)
 
 
+def test_garrisons_in_blocks_are_those_found_at_once(monkeypatch):
+    cases = [(12, 6, 12, "classic"), (11, 5, 9, "bunker"), (9, 5, 2, "classic")]  # in the last, all splits hold
+
+    def found():
+        return [rs.best_garrison(n, territories=t, attackers=a, rules=rules).armies for n, t, a, rules in cases]
+
+    at_once = found()
+    monkeypatch.setattr(garrison, "MOST_KEPT", 2)
+    assert found() == at_once
+
+
 @some_rules
 @pytest.mark.parametrize("sees_roll", [False, True])
 def test_best_play(rules, sees_roll):
@@ -98,8 +146,8 @@ def test_following_the_policy_gives_the_promised_chance(rules):
     dice = result.policy.groupby(["attackers", "defenders"]).attacker_dice.first()
     win = {(a, d): Fraction(a > 0) for a in range(5) for d in range(4)}
     for a, d in dice.index:
-        rolls = [tuple(sorted(roll, reverse=True)) for roll in brute.rolls(rules.attacker, dice[a, d])]
-        moves = [(m, p) for roll in rolls for m, p in brute.against(rules, roll, policy[a, d, roll]).items() if any(m)]
+        rolls = brute.rolls(rules.attacker, dice[a, d]).items()
+        moves = [(m, p * q) for r, q in rolls for m, p in brute.against(rules, r, policy[a, d, r]).items() if any(m)]
         win[a, d] = sum(p * win[a - i, d - j] for (i, j), p in moves) / sum(p for _, p in moves)
     assert result.win == pytest.approx(float(win[4, 3]), rel=1e-12)
 
@@ -114,6 +162,14 @@ def test_all_dice_are_best_in_the_classic_game_and_tiny_gains_are_found():
 
 def test_a_defender_who_always_rolls_two_gains_nothing_from_seeing():
     assert rs.best_play(8, 7, habit=lambda roll: 2).win == pytest.approx(rs.battle(8, 7).win)
+
+
+def test_a_habit_and_the_grid_of_chances():
+    one_die = rs.best_play(5, 4, habit=lambda roll: 1).grid
+    expected = rs.grid(5, 4, rules="defender.dice=1")[["attackers", "defenders", "win"]]
+    pd.testing.assert_frame_equal(one_die, expected)
+    policy = rs.best_play(3, 2, habit=lambda roll: 1 if roll[0] == 6 else 2).policy.query("defenders == 2")
+    assert list(policy.defender_dice) == [1 if roll[0] == 6 else 2 for roll in policy.roll]
 
 
 @some_rules

@@ -13,10 +13,12 @@ from .. import _checks
 from .._parsing import chance, whole_number
 from ..outcome import EVENTS
 from ..rules import MAX_DICE, dice_rolled
+from ..simulator.rolling import dice_for
 from .question import Question
 
 Answer = dict[str, Any]
 
+MAX_ROUNDS = 2_000_000  # only drawn rounds can make a battle this long
 STATISTICS = (*EVENTS, "mean", "std", "survival", "expected_attackers", "expected_defenders")
 
 
@@ -88,7 +90,11 @@ def roll(options: Namespace) -> Answer:
     typed, defenders = ask.armies(2, 2, "the attackers and the defenders, as in `roll 200 150`")
     attackers, battle = ask.fighting(typed), ask.battle()
     seed = randrange(10**9) if options.seed is None else whole_number("--seed", options.seed)
-    rounds = list(rs.play(attackers, defenders, seed=seed, balanced_blitz=options.balanced_blitz, **battle))
+    played = rs.play(attackers, defenders, seed=seed, balanced_blitz=options.balanced_blitz, **battle)
+    spare = max(attackers - ask.retreat_at, 0)
+    if ask.rules.ties == "draw" and (many := dice_for(ask.rules).expected_rounds(spare, defenders)) > MAX_ROUNDS:
+        raise ValueError(f"this battle would take about {many:,.0f} rounds; the limit for roll is {MAX_ROUNDS:,}")
+    rounds = list(played)
     a, d = rounds[-1][-2:] if rounds else (attackers, defenders)
     ending = next(name for name, event in EVENTS.items() if event(a, d))
     result = ask.sides(attackers, [defenders]) | {"seed": seed, "result": ending, "round_count": len(rounds)}

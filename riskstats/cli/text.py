@@ -100,7 +100,7 @@ def _histogram(pmf: dict[int, Any]) -> list[str]:
     """Bars for the middle 99.9%. The outermost ones take in the tails."""
     running = list(accumulate(map(float, pmf.values())))
     low, high = (list(pmf)[bisect_left(running, q)] for q in (0.0005, 0.9995))
-    width = bin_width(low, high, MOST_BARS)
+    width, smallest = bin_width(low, high, MOST_BARS), min(map(float, pmf.values()))
     bars: Counter[tuple[int, int]] = Counter()
     spans: dict[tuple[int, int], tuple[int, int]] = {}  # the first and last margin that occurs in each
     for margin, p in pmf.items():
@@ -112,7 +112,7 @@ def _histogram(pmf: dict[int, Any]) -> list[str]:
     rows = [
         (
             " to ".join(map(_margin, dict.fromkeys(spans[index]))),
-            as_shown(p, len(bars) > 1, min(pmf.values())),
+            as_shown(p, len(bars) > 1, smallest),
             block * round(BAR_WIDTH * p / max(bars.values())),
         )
         for index, p in bars.items()
@@ -215,7 +215,7 @@ def rules(answer: Answer) -> Iterator[str]:
     yield from answer["describe"]
     yield ""
     yield "A round of {} v {} dice:".format(*answer["dice"])
-    rows = [(i, j, as_shown(p, 1 - p, p), p) for i, j, p in map(dict.values, answer["round_odds"])]
+    rows = [(i, j, as_shown(p, 1 - p, 1), p) for i, j, p in map(dict.values, answer["round_odds"])]
     yield from _columns([("Attacker loses", "Defender loses", "Chance", "Exactly"), *rows], ">>><")
 
 

@@ -59,7 +59,7 @@ class Rules:
         return rules
 
     def __str__(self) -> str:
-        names = (name for name in NAMED if Rules.parse(name) == self)
+        names = (name for name in NAMED if _parsed(name) == self)
         return self._text or next(names, "") or text_form.write(vars(self))
 
     def describe(self) -> list[str]:

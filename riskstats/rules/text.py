@@ -111,8 +111,9 @@ def _value(key: str, text: str) -> object:
         if text not in ("true", "yes", "1", "false", "no", "0"):
             raise ValueError(f"{key} must be true or false, not {quote(text)}")
         return text in ("true", "yes", "1")
-    if not re.fullmatch(r"-?[0-9]+(,-?[0-9]+)*", text):
-        wanted = "a whole number, or several with commas" if key.endswith(("faces", "bonus")) else "a whole number"
+    several = key.endswith(("faces", "bonus"))
+    if not re.fullmatch(r"-?[0-9]+(,-?[0-9]+)*" if several else r"-?[0-9]+", text):
+        wanted = "a whole number, or several with commas" if several else "a whole number"
         raise ValueError(f"{key} must be {wanted}, not {quote(text)}")
     numbers = tuple(map(int, text.split(",")))
     return numbers if len(numbers) > 1 else numbers[0]

@@ -2,54 +2,33 @@
 
 Every decisive round lowers the total of armies, so states are settled one total (one diagonal) at a time.
 In the *interior*, where both sides roll all their dice, every state has the same odds and a round is a short
-convolution along the diagonal. Only what underflows is dropped, so the live band is about sqrt(n) wide and
-tails keep their relative accuracy. The few states outside the interior are followed one by one.
+convolution along the diagonal. Only what underflows is dropped, so the live band is about sqrt(n) wide.
+The few states outside the interior are followed one by one. `leaps` is a quicker way for most long battles.
 """
 
 import math
-import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _checks
+from .._progress import watched
 from ..dice import decisive_odds
 from ..outcome import Number, Outcome
 from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
+from .band import TINY, Band
 from .blitz import check_blitz, reshaped
+from .leaps import can_leap, cross_side
+from .work import check_work
 
 MAX_EXACT = 1_000
-TINY = sys.float_info.min
-LONGEST_LEAP = 4_096  # rounds; longer kernels gain little, and BLAS would start threads for each product
+MIN_LEAP = 40  # armies a side in the interior, below which leaps do not pay
+FEW_STATES = 150  # are followed more quickly one by one than in arrays
 
 States = dict[int, dict[int, Number]]  # probability by total armies, then by attackers
-
-
-class Band(NamedTuple):
-    """Weights of neighboring states on one diagonal, the first of which has `low` attackers."""
-
-    low: int
-    weights: NDArray[Any]
-
-    def convolved(self, kernel: "Band") -> "Band":
-        return Band(self.low + kernel.low, np.convolve(self.weights, kernel.weights))
-
-    def trimmed(self) -> "Band":
-        live = np.flatnonzero(self.weights >= TINY)
-        if not len(live):
-            return Band(self.low, self.weights[:0])
-        return Band(self.low + int(live[0]), self.weights[live[0] : live[-1] + 1])
-
-    def plus(self, other: "Band") -> "Band":
-        low = min(self.low, other.low)
-        weights = np.zeros(max(b.low + len(b.weights) for b in (self, other)) - low, self.weights.dtype)
-        for band in (self, other):
-            weights[band.low - low : band.low - low + len(band.weights)] += band.weights
-        return Band(low, weights)
 
 
 def battle(
@@ -79,16 +58,8 @@ def battle(
     rules = as_rules(rules)
     _checks.stop_rule(stop, attackers, defenders)
     blitz = check_blitz(balanced_blitz, exact=exact, retreat_at=retreat_at, stop=stop)
-    if stop:
-        weights = _follow(
-            defaultdict(dict, {attackers + defenders: {attackers: Fraction(1) if exact else 1.0}}),
-            rules,
-            retreat_at,
-            exact,
-            stop,
-        )
-    else:
-        weights = endings({attackers: 1}, defenders, rules, retreat_at, exact)
+    check_work(attackers, defenders, rules, retreat_at, exact, one_by_one=bool(stop))
+    weights = endings({attackers: Fraction(1) if exact else 1.0}, defenders, rules, retreat_at, exact, stop)
     if blitz:
         order = sorted(weights, key=lambda ending: ending[0] - ending[1])
         chances = reshaped(np.array([weights[ending] for ending in order]), np.array([d == 0 for _, d in order]))
@@ -97,16 +68,41 @@ def battle(
 
 
 def endings(
-    starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int = 0, exact: bool = False
+    starts: Mapping[int, Number],
+    defenders: int,
+    rules: Rules,
+    retreat_at: int = 0,
+    exact: bool = False,
+    stop: _checks.Stop | None = None,
 ) -> dict[tuple[int, int], Number]:
     """The probability of each (attackers left, defenders left), given that of each number of attackers."""
-    return _follow(_cross_interior(starts, defenders, rules, retreat_at, exact), rules, retreat_at, exact)
-
-
-def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, retreat_at: int, exact: bool) -> States:
-    """The states in which the battle first finds itself outside the interior."""
-    dice = dice_rolled(rules, MAX_DICE, MAX_DICE)
+    dice, attackers = dice_rolled(rules, MAX_DICE, MAX_DICE), max(starts)
     least = max(dice[0], retreat_at + 1), dice[1]
+    ended: dict[tuple[int, int], Number] = {}
+    states: States = defaultdict(dict)
+    if stop or (attackers * defenders <= FEW_STATES and not exact):
+        states.update({a + defenders: {a: p} for a, p in starts.items()})
+    elif (
+        list(starts.values()) == [1]
+        and not exact
+        and min(attackers - least[0], defenders - least[1]) >= MIN_LEAP
+        and can_leap(rules)
+    ):
+        for side in (0, 1):
+            along, corner = cross_side(side, (attackers, defenders), least, rules, retreat_at)
+            ended |= along
+            for (a, d), p in corner.items():
+                states[a + d][a] = states[a + d].get(a, 0) + p
+    else:
+        states = _cross_interior(starts, defenders, rules, least, exact)
+    return ended | _follow(states, rules, retreat_at, exact, stop)
+
+
+def _cross_interior(
+    starts: Mapping[int, Number], defenders: int, rules: Rules, least: tuple[int, int], exact: bool
+) -> States:
+    """The states in which the battle first has fewer than the `least` armies of the interior on a side."""
+    dice = dice_rolled(rules, *least)
     odds = decisive_odds(rules)[dice]
     # Exact weights are integers, which share a denominator that gains a factor `base` every `step` armies.
     base, step = math.lcm(*(p.denominator for p in odds.values())), math.gcd(*map(sum, odds))
@@ -117,12 +113,10 @@ def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, 
         move = Band(-lost, np.array([int(p * base ** (cost // step)) if exact else p], dtype))
         kernels[cost] = kernels[cost].plus(move) if cost in kernels else move
 
-    bands = {a + defenders: Band(a, np.array([p], dtype)) for a, p in starts.items()}
+    bands = {a + defenders: Band(a, np.array([int(p) if exact else p], dtype)) for a, p in starts.items()}
     top = max(bands)
-    if len(bands) == len(kernels) == 1 and not exact:
-        bands = dict([_leap(top, bands[top], step, kernels[step], least)])
     outside: States = defaultdict(dict)
-    for total in range(max(bands), -1, -1):
+    for total in watched(range(top, -1, -1), "solving"):
         if total not in bands:
             continue
         low, weights = bands.pop(total)
@@ -144,41 +138,15 @@ def _cross_interior(starts: Mapping[int, Number], defenders: int, rules: Rules, 
     return outside
 
 
-def _leap(total: int, band: Band, cost: int, kernel: Band, least: tuple[int, int]) -> tuple[int, Band]:
-    """Play many rounds in one convolution, for as long as the whole band lands in the interior.
-
-    Armies only fall, so a battle that is in the interior after a leap was there all along.
-    """
-    leaps = [(cost, kernel)]
-    while 2 * leaps[-1][0] <= min(total // 4, LONGEST_LEAP * cost):
-        spent, longest = leaps[-1]
-        leaps.append((2 * spent, longest.convolved(longest).trimmed()))
-    for spent, leap in reversed(leaps):
-        while True:
-            moved = band.convolved(leap).trimmed()
-            most_attackers = moved.low + len(moved.weights) - 1
-            if moved.low < least[0] or total - spent - most_attackers < least[1]:
-                break
-            total, band = total - spent, moved
-    return total, band
-
-
 def _follow(
-    states: States, rules: Rules, retreat_at: int, exact: bool, stop: _checks.Stop | None = None
+    states: States, rules: Rules, retreat_at: int, exact: bool, stop: _checks.Stop | None
 ) -> dict[tuple[int, int], Number]:
     """Follow states one by one until the battle ends."""
     attack, defense = rules.attacker.dice, rules.defender.dice
-    moves = {
-        (a, d): [
-            (lost + killed, lost, p if exact else float(p))
-            for (lost, killed), p in decisive_odds(rules)[dice_rolled(rules, a, d)].items()
-        ]
-        for a in range(1, attack + 1)
-        for d in range(1, defense + 1)
-    }
-    ended = {}
-    total = max(states)
-    while states:
+    moves, ended = _moves(rules, exact), {}
+    for total in watched(range(max(states, default=0), -1, -1), "finishing the battle"):
+        if not states:
+            break
         for a, weight in states.pop(total, {}).items():
             d = total - a
             if not exact and weight < TINY:
@@ -189,5 +157,17 @@ def _follow(
             for cost, lost, p in moves[a if a < attack else attack, d if d < defense else defense]:
                 after = states[total - cost]
                 after[a - lost] = after.get(a - lost, 0) + weight * p
-        total -= 1
     return ended
+
+
+@lru_cache(maxsize=64)
+def _moves(rules: Rules, exact: bool) -> dict[tuple[int, int], list[tuple[int, int, Number]]]:
+    """For each side's armies up to its dice: what a round may cost in all, the attacker's part, and the chance."""
+    return {
+        (a, d): [
+            (lost + killed, lost, p if exact else float(p))
+            for (lost, killed), p in decisive_odds(rules)[dice_rolled(rules, a, d)].items()
+        ]
+        for a in range(1, rules.attacker.dice + 1)
+        for d in range(1, rules.defender.dice + 1)
+    }

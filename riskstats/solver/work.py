@@ -1,0 +1,63 @@
+"""How long a battle would take to solve, so that one that takes minutes can be refused at once.
+
+The constants are seconds on the benchmarks' machine, and lean low: a battle near the limit is rather accepted.
+"""
+
+import math
+from functools import lru_cache
+
+from .._checks import beyond_limit
+from ..dice import decisive_odds
+from ..rules import MAX_DICE, Rules, dice_rolled
+
+MAX_SECONDS = 30
+
+
+def check_work(attackers: int, defenders: int, rules: Rules, retreat_at: int, exact: bool, one_by_one: bool) -> None:
+    """Refuse a battle whose estimate is over the limit. States are followed `one_by_one` if each may be a stop."""
+    spent = max(attackers - retreat_at, 0)
+    if spent * defenders < 1_000:
+        return
+    seconds = _exact_seconds(spent, defenders, rules, one_by_one) if exact else _float_seconds(spent, defenders, rules)
+    if seconds > MAX_SECONDS:
+        raise beyond_limit(
+            "work",
+            f"{attackers:,} v {defenders:,} under {rules} is {seconds / MAX_SECONDS:,.1f} times the limit on estimated "
+            f"work, which is about {MAX_SECONDS} seconds; use fewer armies{', or no exact fractions' * exact}",
+        )
+
+
+def _float_seconds(attackers: int, defenders: int, rules: Rules) -> float:
+    """Only if a round's cost varies is the work large: then each total of armies is a step, with a band to move."""
+    odds = decisive_odds(rules)[dice_rolled(rules, MAX_DICE, MAX_DICE)]
+    if len(set(map(sum, odds))) == 1:
+        return 0
+    pace = [float(sum(p * losses[side] for losses, p in odds.items())) for side in (0, 1)]
+    steps = sum(pace) * min(armies / lost for armies, lost in zip((attackers, defenders), pace) if lost)
+    return 2.2e-8 * len(odds) * steps**1.5
+
+
+def _exact_seconds(attackers: int, defenders: int, rules: Rules, one_by_one: bool) -> float:
+    """In the interior whole numbers are added. Along its edges fractions are, at the square of their digits."""
+    attack, defense = dice_rolled(rules, MAX_DICE, MAX_DICE)
+    most = min(attackers, attack), min(defenders, defense)
+    moves, bits = _size(rules, (most,))
+    inside = attackers * defenders * moves * (attackers + defenders) * bits
+    edges = 0.0
+    for armies, strip in (
+        (attackers, tuple((most[0], d) for d in range(1, most[1] + 1))),
+        (defenders, tuple((a, most[1]) for a in range(1, most[0] + 1))),
+    ):
+        strip_moves, strip_bits = _size(rules, strip)
+        edges += armies * strip_moves * (armies * strip_bits + (attackers + defenders - armies) * bits) ** 2
+    return (2.5e-9 if one_by_one else 7e-11) * inside + 2.2e-13 * edges
+
+
+@lru_cache(maxsize=256)
+def _size(rules: Rules, states: tuple[tuple[int, int], ...]) -> tuple[float, float]:
+    """The moves from these states, and the bits that their odds add to a denominator, for each army that falls."""
+    each = [decisive_odds(rules)[dice_rolled(rules, *state)] for state in states]
+    step = math.gcd(*map(sum, each[-1]))
+    return sum(map(len, each)) / step, math.log2(
+        math.lcm(*(p.denominator for odds in each for p in odds.values()))
+    ) / step
