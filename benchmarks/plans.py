@@ -62,8 +62,8 @@ def positions(
 def gaps() -> None:
     """In percentage points, as the mean and the largest of 60 positions."""
     print("| Stacks | Mean chance | Below perfect, all dice | Below perfect, any dice |\n" + "|---" * 4 + "|")
-    for stacks in (1, 2, 3):
-        wins = [(each, rs.best_plan(*each).win) for each in positions(stacks, 60)]
+    for stacks, sizes in ((1, (4, 3)), (2, (4, 3)), (3, (3, 2))):
+        wins = [(each, rs.best_plan(*each).win) for each in positions(stacks, 60, *sizes)]
         below = [[100 * (perfect_play(*each, free) - win) for each, win in wins] for free in (False, True)]
         cells = [f"{mean(gap):.1f}, at most {max(gap):.1f}" for gap in below]
         print(f"| {stacks} | {mean(win for _, win in wins):.0%} | {' | '.join(cells)} |", flush=True)

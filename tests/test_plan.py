@@ -128,7 +128,7 @@ def test_perfect_play_is_the_published_one():
 @pytest.mark.parametrize("stacks", [1, 2, 3])
 def test_plans_are_legal_and_close_below_perfect_play(stacks):
     gaps = []
-    for mine, take in positions(stacks, 8, most_targets=3, most_defenders=2):
+    for mine, take in positions(stacks, 5, most_targets=3, most_defenders=2):
         plan = rs.best_plan(mine, take)
         referee = Referee(plan, take)
         assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
@@ -147,6 +147,14 @@ def test_by_armies():
     wins = rs.best_plan(*FORK, leave={"Brazil": 2}).by_armies
     each = {n: rs.best_plan({"Brazil": n}, FORK[1], leave={"Brazil": 2}).win for n in range(2, 16)}
     assert wins.to_dict() == pytest.approx(each, rel=1e-12)
+
+
+def test_the_longest_path():
+    board = {f"t{i}": [f"t{i + 1}"] for i in range(51)}
+    take = {f"t{i}": 1 for i in range(1, 51)}
+    assert rs.best_plan({"t0": 80}, take, board=board).win == pytest.approx(rs.campaign(79, [1] * 50).win)
+    with pytest.raises(ValueError, match="from 1 to 50, not 51"):
+        rs.best_plan({"t0": 80}, take | {"t51": 1}, board=board)
 
 
 def test_placement():

@@ -17,6 +17,7 @@ from .plan_orders import Plan
 from .plan_search import MAX_WORK, Search, TooLarge, members, reach, regions, work
 
 MAX_ARMIES = 500
+MAX_ENEMIES = 50  # the search recurses once for each
 MAX_PLACEMENTS = 20_000
 MAX_REGIONS = 250_000
 
@@ -77,6 +78,7 @@ def best_plan(
     spare = {v: mine[names[v]] + placed[names[v]] - keep[v] for v in range(len(mine)) if borders[v] & reachable}
     spare = {v: armies for v, armies in spare.items() if armies or free} or {next(iter(spare)): 0}
     whole("a stack with the armies to place", max(spare.values()) + free + 1, 1, MAX_ARMIES)
+    whole("the number of territories in take and through", reachable.bit_count(), 1, MAX_ENEMIES)
     defenders = {u: enemies[names[u]] for u in members(reachable)}
     start = partial(Search, borders, keep, [local.get(name, Rules()) for name in names], defenders, mask(take), blitz)
     search, part, column = _search(start, borders, spare, free, mask(take), defenders)

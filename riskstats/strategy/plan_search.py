@@ -82,9 +82,8 @@ def work(size: int, enemies: list[int], stacks: int, armies: int, placements: in
     alone = size * stacks * (10 * CALL + armies**2)
     reliefs = max(enemies) * (armies + max(enemies)) * 10 * CALL
     tasks = size * 2**stacks * (len(enemies) if converge else 0.5)
-    return alone + (stacks > 1) * (
-        reliefs + tasks * (CALL * size**0.5 / 3 + KEPT * armies * placements / 2 + armies**2)
-    )
+    each = CALL * size**0.5 / 3 + KEPT * armies * placements / 2 + armies**2
+    return alone + (reliefs + tasks * each) * (stacks > 1)
 
 
 @dataclass
@@ -225,6 +224,7 @@ class Search:
         self.allowance -= CALL + cells
         while self.allowance < 0:
             if next(self._hundredths, None) is None:
+                vars(self).clear()  # frees the caches now, before a simpler search starts
                 raise TooLarge
             self.allowance += MAX_WORK / 100
 
