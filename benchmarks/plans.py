@@ -59,6 +59,19 @@ def positions(
             number -= 1
 
 
+def run() -> None:
+    """Rows for the benchmark's table: each plan's time beside a grid's, and its peak memory."""
+    from .__main__ import growth
+
+    for position, most in (
+        ('{"Ukraine": 45}, {"Asia": 2}', 10),
+        ('{"Ukraine": 200}, {"Asia": 8, "Australia": 8}', 30),
+        ('{"Iceland": 20, "Kamchatka": 20, "Venezuela": 20}, {"North America": 5}, place=12', 30),
+        ('{"Ukraine": 20, "Alaska": 15, "Indonesia": 15}, {"Asia": 3}', 30),
+    ):
+        growth(f"best_plan({position})", "grid(1000, 1000)", most, 1_000)
+
+
 def gaps() -> None:
     """In percentage points, as the mean and the largest of 60 positions."""
     print("| Stacks | Mean chance | Below perfect, all dice | Below perfect, any dice |\n" + "|---" * 4 + "|")

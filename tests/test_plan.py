@@ -232,6 +232,11 @@ def test_only_certainty_is_shown_as_such(armies, options, shown):
     assert all(shown.strip("<>") in text and "as on the board" in text for text in (repr(plan), plan._repr_html_()))
 
 
+@pytest.mark.parametrize("typed", ["château", "cha\u0302teau", "CHATEAU"])
+def test_accents_do_not_matter(typed):
+    assert rs.best_plan({"Gate": 5}, {typed: 1}, board={"Gate": ["Château"]}).take == {"Château": 1}
+
+
 def test_names_stay_text():
     plan = rs.best_plan({"<b>": 5}, {"x&y": 1}, board={"<b>": ["x&y"]})
     assert "&lt;b&gt; (5) attacks x&amp;y (1)" in plan._repr_html_()

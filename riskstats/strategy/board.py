@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
+from unicodedata import normalize
 
 from .._checks import is_list, quote, suggestion
 from .._words import listed
@@ -13,10 +14,10 @@ MAX_TERRITORIES = 500
 
 
 def _plain(name: object) -> str:
-    """A name without its letter case, spaces and punctuation."""
+    """A name without its letter case, accents, spaces and punctuation."""
     if not isinstance(name, str):
         raise TypeError(f"a territory's name must be text, not {quote(name)}")
-    return "".join(filter(str.isalnum, name.casefold())) or name
+    return "".join(filter(str.isalnum, normalize("NFKD", name).casefold())) or name
 
 
 @dataclass(frozen=True)
