@@ -22,6 +22,7 @@ CASES = {
     "path": (({"Siam": 12}, AUSTRALIA), {}),
     "fork": (({"Brazil": 13}, {"Argentina": 1, "Peru": 2, "North Africa": 2, "Egypt": 1}), {}),
     "siege": (({"Alaska": 6, "Japan": 5, "Mongolia": 3}, {"Kamchatka": 6, "Yakutsk": 1}), {}),
+    "relief": (({"Southern Europe": 7, "East Africa": 9}, {"Afghanistan": 3, "Middle East": 2, "Ukraine": 3}), {}),
     "meeting": (({"Ukraine": 7, "Siam": 6}, {"Ural": 1, "China": 6}), {"place": 2}),
     "stones": (({"Ukraine": 9, "Egypt": 4}, {"India": 3}), {"through": {"Middle East": 2, "Afghanistan": 1}}),
     "leave": (({"Siam": 12}, {"Indonesia": 2, "New Guinea": 1, "India": 1}), {"leave": {"Siam": 2, "India": 4}}),
