@@ -384,6 +384,10 @@ def test_rules_stack_along_a_path(visit, address):
     for key in ("ArrowDown", "ArrowDown"):  # passing classic must not choose it
         page.keyboard.press(key)
     assert asked(page)["rules"] == "attack-die"
+    page.keyboard.press("Enter")
+    assert asked(page)["rules"] == "attack-die; attack-die; attack-die+draws"
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Remove draws in territory 3").click()
     page.get_by_label("Add a rule").select_option("capital")
     enter(page, leave="4, 2")
     rules = ["attack-die", "attack-die", "attack-die+capital"]
@@ -427,7 +431,8 @@ def test_a_rolled_battle_is_kept(visit, address, browser_name):
     assert log[0].endswith(f"{a} v {d} left.") and log[-1].endswith("{} v {} left.".format(*first))
     assert "1→2" in "".join(log)
     assert sum(map(int, re.findall(r"attacker loses (\d)", "".join(log)))) == 40 - a
-    assert f"ratio: {(30 - d) / (40 - a):.1f}"[:-1] in texts(page, "#calc-tally")[0]
+    ratio = re.search(r"ratio: (.*)\.", texts(page, "#calc-tally")[0])[1]
+    assert float(ratio) == pytest.approx((30 - d) / (40 - a), abs=0.0051)
     for button in ("restart", "undo", "undo"):
         page.click(f"#calc-{button}")
     assert texts(page, "#calc-board") == tenth
