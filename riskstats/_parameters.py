@@ -68,7 +68,7 @@ class Parameters:
         return max(self.fixed_attackers, least[0]), self.max_defenders
 
     def plain(self) -> dict[str, Any]:
-        """The values as JSON and papermill take them, without the folders, and without the size that the sides repeat."""
+        """The values as JSON and papermill take them, without the folders, and the size that the sides repeat."""
         values = {name: value for name, value in vars(self).items() if name not in ("size", "output_dir", "notebooks")}
         return values | {
             "rules": str(self.rules),

@@ -97,7 +97,7 @@ class Chapter(Parameters):
         block["data"] = data if isinstance(data, str) else name
         if self.output_dir:
             block["file"] = f"figures/{name}.{self.figure_format}"
-            block |= picture.for_page()  # first, since another format or resolution lays the figure out anew
+            block |= picture.for_page()
             self._path("figures", name, self.figure_format).write_bytes(picture.file(self.figure_format, self.dpi))
         looks = {"image/png": {"width": round(picture.figure.get_figwidth() * 100), "alt": alt}}
         content = {"image/png": picture.png, "text/plain": f"<Figure {name}: {title}>"}

@@ -183,7 +183,9 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
     bar.outline.set_visible(False)
     ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
     ax.plot(ends, ends, color=style.INK, gapcolor="white", linewidth=1, linestyle=(0, (4, 4)), label="Equal armies")
-    labeled = max(np.shape(image.get_array())) <= MOST_LABELED if values is None else flag("values", values)
+    labeled = (
+        np.ptp(grid[list(BATTLE)].to_numpy(), axis=0).max() < MOST_LABELED if values is None else flag("values", values)
+    )
     if labeled and len(grid) > 2_500:
         raise ValueError(f"values fit in up to 2,500 cells, not {len(grid):,}")
     for a, d, value in grid[[*BATTLE, column]].dropna().itertuples(index=False) if labeled else ():

@@ -31,14 +31,15 @@ def campaign(attack: Campaign, *, most: int | None = None, ax: Axes | None = Non
     for place, territories in enumerate(shown):
         left = _left_after(attack, territories)
         layers = left.groupby(-(-left.index // (step := most // MOST_SHADES + 1)) * step).sum().iloc[::-1]
-        colors = shades.to_rgba(layers.index.to_numpy())
-        ax.bar(place, layers, bottom=layers.cumsum() - layers, color=colors, linewidth=0, antialiased=False)
+        if len(layers):
+            across, up = [place - 0.4, place + 0.4], [0, *layers.cumsum()]
+            ax.pcolormesh(across, up, layers.index.to_numpy()[:, None], cmap=shades.cmap, norm=shades.norm)
         ax.bar(place, left.sum(), fill=False, edgecolor=style.ATTACKER, linewidth=0.8)
         mean = f"{left @ left.index / left.sum():,.1f} on average" if left.sum() else "none"
         stopped = (1, *attack.taken)[territories - 1] - attack.taken[territories - 1]
         rows.append((place, territories, attack.shown(territories - 1), stopped, mean))
     ax.set_xticks(range(len(shown)), [f"{n}\n({attack.defenders[n - 1]:,})" for n in shown])
-    ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", ylim=(0, 1.02))
+    ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", xlim=(-0.6, len(shown) - 0.4), ylim=(0, 1.02))
     style.percent_ticks(ax.yaxis)
     bar = ax.figure.colorbar(shades, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="Attackers left")
     bar.outline.set_visible(False)

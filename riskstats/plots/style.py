@@ -27,9 +27,10 @@ def theme() -> dict[Any, Any]:
     """matplotlib settings for the report. The font is matplotlib's own, so figures are alike on all systems."""
     return dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK) | {
         "axes.axisbelow": True,
-        "font.sans-serif": ["DejaVu Sans"],
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],
         "font.size": 10,
         "axes.titlesize": 10.5,
+        "axes.titley": 1.0,  # a fixed place spares matplotlib much measuring
         "axes.titlelocation": "left",
         "axes.spines.top": False,
         "axes.spines.right": False,

@@ -88,8 +88,8 @@ def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
             moves.append((target, kept[-1]))
         if wanted:
             moves.append((new / name, target))
-    for name in {*SUBFOLDERS, *(Path(name).parent for name in files)}:
-        (out / name).mkdir(parents=True, exist_ok=True)
+    for parent in {*map(Path, SUBFOLDERS), *(Path(name).parent for name in files)}:
+        (out / parent).mkdir(parents=True, exist_ok=True)
     draft = new / "moves.json"
     draft.write_text(json.dumps([[str(path.relative_to(out)) for path in move] for move in moves]), encoding="utf-8")
     draft.replace(out / JOURNAL)

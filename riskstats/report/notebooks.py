@@ -20,6 +20,7 @@ CHAPTERS = [
     "07_variants",
     "08_methods",
     "09_claims",
+    "10_continent",
 ]
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries its notebooks; an editable install uses the checkout's.
