@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import Colormap
 from matplotlib.image import AxesImage
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from .._checks import flag, quote, real
@@ -215,4 +216,5 @@ def _contour(grid: pd.DataFrame, column: str, value: float, label: str, ax: Axes
     across, up = np.arange(cells.shape[1]) + a - 1, np.arange(len(cells)) + d - 1
     (points,) = contour_generator(across, up, cells, line_type="ChunkCombinedNan").lines(1e-12)[0]
     if points is not None:
-        ax.plot(*np.transpose(points), color=style.INK, linewidth=1.5, label=label)
+        halo = [withStroke(linewidth=2.8, foreground="white", alpha=0.7)]  # for where it crosses strong colors
+        ax.plot(*np.transpose(points), color=style.INK, linewidth=1.5, path_effects=halo, label=label)

@@ -38,7 +38,7 @@ def campaign(attack: Campaign, *, most: int | None = None, ax: Axes | None = Non
         mean = f"{left @ left.index / left.sum():,.1f} on average" if left.sum() else "none"
         stopped = (1, *attack.taken)[territories - 1] - attack.taken[territories - 1]
         rows.append((place, territories, attack.shown(territories - 1), stopped, mean))
-    ax.set_xticks(range(len(shown)), [f"{n}\n({attack.defenders[n - 1]:,})" for n in shown])
+    ax.set_xticks(range(len(shown)), [f"{n}\n({attack.defenders[n - 1]:,})" for n in shown], size=8)
     ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", xlim=(-0.6, len(shown) - 0.4), ylim=(0, 1.02))
     style.percent_ticks(ax.yaxis)
     bar = ax.figure.colorbar(shades, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="Attackers left")

@@ -27,9 +27,16 @@ def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> P
     opening = next((cell.source for cell in cells if cell.cell_type == "markdown" and cell.source.strip()), "")
     if not re.match(r"\s*(# |.*\n=+\s*$)", opening, re.MULTILINE):
         blocks.append({"kind": "html", "html": typesetter.heading(typesetter.text(notebook.name), 1)})
+    folded = [False, *("detail" in tags(cell) for cell in cells), False]  # neighbors share one fold
     for index, cell in enumerate(cells):
         try:
+            if folded[index + 1] and not folded[index]:
+                summary, _, rest = cell.source.partition("\n")
+                if cell.cell_type == "markdown":
+                    cell.source = rest
+                blocks.append({"kind": "fold", "summary": typesetter.phrase(summary.lstrip("# "))})
             blocks += _cell(cell, typesetter, history)
+            blocks += [{"kind": "html", "html": "</details>"}] * (folded[index + 1] and not folded[index + 2])
         except Exception as error:  # such as an unknown TeX command, or a picture that is not there
             raise notebook.failure(index, " ".join(str(error).split())[:300] or type(error).__name__) from None
         if cell.cell_type == "code":
@@ -44,13 +51,10 @@ def _cell(cell: Any, typesetter: Typesetter, history: History) -> list[Block]:
     typesetter.attachments = cell.get("attachments", {})
     if special := {"calculator", "study-figures"} & set(tags(cell)):
         return [{"kind": special.pop()}]
-    if cell.cell_type == "markdown" and "detail" in tags(cell):
-        summary, _, rest = cell.source.partition("\n")
-        return [{"kind": "detail", "summary": typesetter.phrase(summary), "html": typesetter.html(rest)}]
+    if {"parameters", "notebook-only"} & set(tags(cell)) or cell.cell_type == "raw":
+        return []
     if cell.cell_type == "markdown":
         return [{"kind": "html", "html": typesetter.html(cell.source)}]
-    if cell.cell_type != "code" or "parameters" in tags(cell):
-        return []
     shown = [block for output in cell.outputs for block in _output(output, typesetter)]
     if "hide-code" in tags(cell) or not (shown or "example" in tags(cell)):
         return shown
