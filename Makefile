@@ -54,7 +54,7 @@ test: _check $(call _with,test)
 	$(_python) -m ruff check .
 	$(_python) -m ruff format --check .
 	$(_python) -m mypy
-	$(_python) -m pytest --nbval --nbval-current-env --doctest-modules riskstats tests notebooks/[0-9][0-9]_*.ipynb
+	$(_python) -m pytest -n auto --dist loadscope --nbval --nbval-current-env --doctest-modules riskstats tests notebooks/[0-9][0-9]_*.ipynb
 
 lab: _check $(call _with,lab)
 	$(_python) -m jupyterlab notebooks

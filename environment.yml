@@ -15,14 +15,19 @@ dependencies:
   - nbval=0.11.0
   - scipy=1.18.1
   - sympy=1.14.0
+  - ipykernel=7.4.0
+  - pillow=13.0.0
   - pip
   - pip:
       - ziamath==0.13
+      - filelock==4.7.0
+      - latex2mathml==3.81.1
       - mistune==3.4.0
       - ruff==0.17.8
       - mypy==2.5.0
       - pytest==9.2.0
+      - pytest-xdist==3.9.0
       - hypothesis==6.177.3
       - icepool==2.2.2
-      - playwright==1.66.1
+      - playwright==1.64.1
       - --editable .[test]

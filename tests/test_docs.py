@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import riskstats as rs
+from riskstats import chapter
 from riskstats.cli import main
 from riskstats._parameters import HELP, as_variable, read
 from riskstats.rules import NAMED
@@ -69,7 +70,10 @@ print(len(rs.grid(2, 3)))
 
 def test_lists_are_complete():
     for page, names in {
-        "python": [*set(rs.__all__) - {"Rules", "Side"}, *rs.plots.__all__, *rs.theory.__all__],
+        "python": [*set(rs.__all__) - {"Rules", "Side"}, ],
+        "plots": rs.plots.__all__,
+        "theory": rs.theory.__all__,
+        "chapters": chapter.__all__,
         "rules": NAMED,
         "report": map(as_variable, HELP),
         "data": [path.stem for path in ROOT.glob("data/*")],
@@ -85,5 +89,6 @@ def test_links_lead_somewhere():
 def test_versions_agree():
     assert f"\nversion: {rs.__version__}\n" in (ROOT / "CITATION.cff").read_text()
     pinned = {line.split()[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
-    conda = re.findall(r"- (?!python=)(\w+)(?:-base)?==?(\S+)", (ROOT / "environment.yml").read_text())
+    conda = re.findall(r"- (?!python=)([\w-]+?)(?:-base)?==?(\S+)", (ROOT / "environment.yml").read_text())
+    assert {"filelock", "latex2mathml", "ipykernel", "pillow"} <= dict(conda).keys()
     assert conda and {f"{name}=={version}" for name, version in conda} <= pinned

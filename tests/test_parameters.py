@@ -84,13 +84,14 @@ def test_a_bare_make_writes_here_and_ignores_exported_variables(make):
 def test_make_passes_every_parameter_as_typed(make, tmp_path):
     values = read({}).plain() | {"size": 3, "quantiles": "5%, 50%"}
     values["output_dir"] = "a b'c\"é $HOME $(shell touch made) `touch made` #;"
+    values["notebooks"] = ROOT / "notebooks"
     done = make("report", *(f"{as_variable(name)}={values[name]}" for name in HELP))
     assert set(done.stdout.splitlines()[3:]) == {f"{as_flag(name)}={values[name]}" for name in HELP}
     assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize(
-    "word", ["SIZE=0", "SIZE=ten", "SIZE=", "SIZE=1001", "RULES=clasic", "SZIE=50", "OUT=Makefile", "PYTHON=false"]
+    "word", ["NOTEBOOKS=riskstats", "NOTEBOOKS=nowhere", "SIZE=0", "SIZE=ten", "SIZE=", "SIZE=1001", "RULES=clasic", "SZIE=50", "OUT=Makefile", "PYTHON=false"]
 )
 def test_make_stops_at_a_bad_parameter(make, word):
     done = make("report", word)

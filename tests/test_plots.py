@@ -1,9 +1,17 @@
+import json
+import zlib
+from base64 import b64decode
+from itertools import product
+
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 import riskstats as rs
-from riskstats.plots.maps import frontier, slope
+from riskstats.chapter import Chapter, percent, signed
+from riskstats.chapter.values import packed
+from riskstats.plots import frontier, slope
 
 
 @pytest.fixture
@@ -70,3 +78,124 @@ def test_mistakes_are_named(ax):
         rs.plots.heatmap(rs.grid(2, 2), "q05", ax=ax)
     with pytest.raises(ValueError, match="defenders must be from 1 to 2"):
         rs.plots.ribbon(rs.grid(2, 2), defenders=3, ax=ax)
+
+
+def seen(image, a, d):
+    """The value and the color that a map shows under these ticks."""
+    left, _, bottom, _ = image.get_extent()
+    assert image.origin == "lower" and not image.axes.xaxis_inverted() and not image.axes.yaxis_inverted()
+    value = image.get_array()[int(d - bottom), int(a - left)]
+    return value, image.to_rgba(value)
+
+
+def side(color):
+    red, _, blue = to_rgb(color)
+    return "attacker" if red > blue + 0.1 else "defender" if blue > red + 0.1 else "neither"
+
+
+@pytest.mark.parametrize("column", ["win", "loss", "mean", "q30"])
+def test_red_is_the_attacker_on_every_map(ax, column):
+    grid = rs.grid(14, 12)
+    (image,) = rs.plots.heatmap(grid, column, ax=ax).images
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Attackers (able to fight)", "Defenders")
+    for a, d, ahead in [(14, 2, "attacker"), (2, 12, "defender")]:
+        value, color = seen(image, a, d)
+        assert value == grid.set_index(["attackers", "defenders"])[column][a, d] and side(color) == ahead
+
+
+@pytest.mark.parametrize(("column", "label"), [("survival", "Share of the attackers"), ("std", "Standard deviation")])
+def test_more_is_darker_and_the_bar_is_named(ax, column, label):
+    (image,) = rs.plots.heatmap(rs.grid(14, 12), column, ax=ax).images
+    assert sum(image.to_rgba(image.get_clim()[1])) < sum(image.to_rgba(0)) - 1
+    assert image.colorbar.ax.get_ylabel().startswith(label)
+
+
+def test_ticks_say_what_they_mean(ax):
+    bar = rs.plots.heatmap(rs.grid(12, 12), ax=ax).images[0].colorbar.ax
+    assert [text.get_text() for text in bar.get_yticklabels()] == ["0%", "25%", "50%", "75%", "100%"]
+    other = rs.plots.histogram(rs.battle(10, 10), ax=Figure().subplots())
+    assert other.xaxis.get_major_formatter()(-5) == "−5" and other.yaxis.get_major_formatter()(0.08) == "8%"
+
+
+@pytest.mark.parametrize("column", ["win", "loss", "std"])
+@pytest.mark.parametrize("rules", ["classic", "draws", "fortification"])
+def test_the_line_of_even_odds_runs_from_edge_to_edge(ax, column, rules):
+    rs.plots.heatmap(rs.grid(25, 20, rules=rules), column, ax=ax)
+    (line,) = (line for line in ax.lines if line.get_label() == "Even odds")
+    points = line.get_xydata()
+    assert all(not (0.5 < a < 25.5 and 0.5 < d < 20.5) for a, d in points[[0, -1]])
+    for a, d in ((a, d) for a, d in points if a % 1 == 0 and 1 <= a <= 25 and 1 < d < 20):
+        assert rs.battle(int(a), int(d), rules=rules).win >= 0.5 > rs.battle(int(a), int(d) + 1, rules=rules).win
+
+
+def test_a_small_grid_has_its_values_in_its_cells(ax):
+    texts = {text.get_position(): text.get_text() for text in rs.plots.heatmap(rs.grid(4, 3), ax=ax).texts}
+    assert len(texts) == 12 and (texts[2, 1], texts[1, 2]) == ("75", "11")
+    assert not rs.plots.heatmap(rs.grid(4, 3), "q50", values=False, ax=Figure().subplots()).texts
+
+
+def test_a_difference_is_centered_on_zero_and_red_for_the_attacker(ax):
+    capital, classic = rs.grid(12, 11, rules="capital"), rs.grid(12, 11)
+    (image,) = rs.plots.difference(capital.iloc[::-1], classic, ax=ax).images
+    value, color = seen(image, 10, 9)
+    assert value == pytest.approx(100 * (rs.battle(10, 9, rules="capital").win - rs.battle(10, 9).win))
+    assert side(color) == "defender" and image.norm(0) == 0.5
+    for column in ("loss", "q50"):
+        (image,) = rs.plots.difference(classic, capital, column, ax=Figure().subplots()).images
+        assert side(seen(image, 10, 9)[1]) == "attacker"
+    with pytest.raises(ValueError, match="same battles"):
+        rs.plots.difference(classic, rs.grid(11, 12), ax=ax)
+
+
+@pytest.mark.parametrize("stopping", [{"retreat_at": 1}, {"stop": lambda a, d: a < d - 3 or a + d == 9}])
+def test_bars_show_wins_losses_and_retreats_as_such(ax, stopping):
+    outcome = rs.battle(6, 5, **stopping)
+    rs.plots.histogram(outcome, ax=ax)
+    bars = {bars.get_label(): bars for bars in ax.containers}
+    for label, chance, color in [
+        ("Attacker wins", outcome.win, "attacker"),
+        ("Defender holds", outcome.loss, "defender"),
+        ("Attacker retreats", outcome.retreat, "neither"),
+    ]:
+        assert sum(bar.get_height() for bar in bars.get(label, [])) == pytest.approx(chance)
+        assert {side(bar.get_facecolor()) for bar in bars.get(label, [])} <= {color}
+    assert all(bar.get_height() == pytest.approx(outcome.pmf[round(bar.get_center()[0])]) for bar in bars["Attacker wins"][-2:])
+
+
+@pytest.mark.parametrize("fixed", ["attackers", "defenders"])
+def test_a_ribbon_has_its_quantiles_and_enlarges_squeezed_crossings(ax, fixed):
+    rs.plots.ribbon(rs.grid(120, 120), ax=ax, **{fixed: 10})
+    assert ax.get_xlabel().startswith("Defenders" if fixed == "attackers" else "Attackers")
+    outcome = rs.battle(10, 14) if fixed == "attackers" else rs.battle(14, 10)
+    (inset,) = ax.child_axes
+    for band, ends in zip([*ax.collections, *inset.collections], [(0.01, 0.99), (0.3, 0.7)] * 2, strict=True):
+        assert {y for x, y in band.get_paths()[0].vertices if x == 14} == set(map(outcome.quantile, ends))
+    low, high = inset.get_xlim()
+    assert low < 3 and 23 < high < 32
+    assert not rs.plots.ribbon(rs.grid(25, 25), ax=Figure().subplots(), **{fixed: 10}).child_axes
+
+
+def test_a_campaign_shows_how_far_it_gets_and_with_how_many(ax):
+    attack = rs.campaign(20, [3, 2, 6], leave=[4, 2], retreat_at=2)
+    rs.plots.campaign(attack, ax=ax)
+    assert [bar.get_height() for bar in ax.patches] == pytest.approx(attack.taken)
+    assert [text.get_text() for text in ax.get_xticklabels()] == ["1\n(3)", "2\n(2)", "3\n(6)"]
+    layers = ax.collections[0]
+    chances = dict(zip(layers.get_array().ravel(), np.diff(layers.get_coordinates()[:, 0, 1])))
+    assert chances[18] == pytest.approx(rs.battle(20, 3).pmf[18])
+    for hard in (rs.campaign(3, [1] * 40, rules="defender.bonus=9,9"), rs.campaign(900, [300, 300])):
+        rs.plots.campaign(hard, ax=Figure().subplots()).figure.draw_without_rendering()
+
+
+@pytest.mark.parametrize(("size", "samples"), [(25, 0), (300, 0), (8, 40), (700, 1)])
+def test_packed_values_are_those_of_the_grid(ax, size, samples):
+    chapter = Chapter(size=size, samples=samples or 1, method="simulated" if samples else "exact")
+    grid, column = chapter.grid("classic"), "q50" if samples == 1 else "win"
+    text = packed(rs.plots.heatmap(grid, column, ax=ax))
+    data = json.loads(zlib.decompress(b64decode(text)))["columns"]
+    texts = np.array(data["value"]["texts"])[np.cumsum(data["value"]["steps"])]
+    battles = list(product(*(map(int, data[name]["texts"]) for name in ("attackers", "defenders"))))
+    values = grid.set_index(["attackers", "defenders"])[column].reindex(battles)
+    write = {0: percent, 1: signed}.get(samples, chapter.chance)
+    assert list(texts) == list(map(write, values)) and len(text) < 280_000
+    assert len(battles) == size**2 or samples == 1

@@ -98,10 +98,10 @@ def test_gaps_off_the_lines_are_averages_of_earlier_ones(name):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("draws", "at 2 v 2 the attacker gains by 1 die"),
-        ("attacker-commander", "at 2 v 2 the attacker gains by 1 die"),
-        ("defender-commander", "at 2 v 3 the defender gains by 1 die against 2"),
-        ("bunker", "at 3 v 16 the defender gains by 1 die against 3"),
+        ("draws", "at 2 v 2 the attacker gains by rolling 1 die"),
+        ("attacker-commander", "at 2 v 2 the attacker gains by rolling 1 die"),
+        ("defender-commander", "at 2 v 3 the defender gains by rolling 1 die against 2"),
+        ("bunker", "at 3 v 16 the defender gains by rolling 1 die against 3"),
         ("attack-die+defense-die+defender-airfield", "the defender gains"),
     ],
 )

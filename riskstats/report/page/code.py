@@ -11,6 +11,7 @@ from pygments.lexers import PythonLexer
 
 from ..._parameters import read
 
+UNCHANGING = {"rs", "chapter", "style"}  # no later cell depends on a call to one of these
 SCOPES = ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp
 
 
@@ -75,8 +76,8 @@ def _names(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
             binds.add((node.asname or node.name).partition(".")[0])
         case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
             changes |= _names(node.value)[0]
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))) if name not in ("chapter", "style"):
-            changes.add(name)
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+            changes |= _names(owner)[0] - UNCHANGING
         case ast.For():
             reads -= _names(node.target)[1] - _names(node.iter)[0]
     if isinstance(node, SCOPES):

@@ -12,7 +12,7 @@
     for (const link of links) link.removeAttribute("aria-current");
     current.setAttribute("aria-current", "location");
     const chapter = current.closest("#contents > ol > li")?.firstElementChild ?? current;
-    byId("here").textContent = chapter === current ? current.textContent : `${chapter.textContent}: ${current.textContent}`;
+    byId("here").textContent = chapter === current ? current.textContent : `${current.textContent} · ${chapter.textContent}`;
   }
   contents.classList.add("following");
   contents.addEventListener("click", ({ target }) => target.closest("a") && contents.togglePopover(false));

@@ -1,0 +1,28 @@
+"""Reports at the ends of the parameters. Their sentences must stay true."""
+
+from builds import STUDY, prose, report
+
+FOLLOWING_THE_RULES = ["01_overview", "03_one_battle", "04_heatmaps", "05_ribbons", "06_strategy"]
+
+
+def figures(out):
+    return {path.stem for path in (out / "figures").iterdir()}
+
+
+def test_one_battle_simulated_once(tmp_path):
+    report(tmp_path, *"--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format pdf".split())
+    text = prose(tmp_path)
+    assert "simulated 1 time," in text and "a win is out of reach" not in text
+    assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
+
+
+def test_a_thin_grid_under_hopeless_rules(tmp_path):
+    flags = "--max-attackers 1000 --max-defenders 1 --rules defender.bonus=9,9 --compare attacker.bonus=9,9 --dpi 50"
+    report(tmp_path, *flags.split(), chapters=FOLLOWING_THE_RULES)
+    text = prose(tmp_path)
+    assert "a win is out of reach" in text and "simulated 1 time," not in text
+    assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
+    assert text.index("the defender gets +9") < text.index("The main findings, for the classic game")
+    assert "in one heap is 0%, and along the path it is 0%" in text
+    assert "for the classic game only" in text and "That wins at least 81.8%" in text
+    assert "the exact chance is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text
