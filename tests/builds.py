@@ -27,7 +27,14 @@ def command(out, *flags, chapters=None):
     """`riskstats report`, with only some of our chapters if they are named."""
     only = f"from riskstats.report import notebooks; notebooks.CHAPTERS[:] = {chapters!r}"
     script = f"{only}; import sys, riskstats.cli; sys.exit(riskstats.cli.main())"
-    return [sys.executable, *(["-m", "riskstats"] if chapters is None else ["-c", script]), "report", "--out", out, *flags]
+    return [
+        sys.executable,
+        *(["-m", "riskstats"] if chapters is None else ["-c", script]),
+        "report",
+        "--out",
+        out,
+        *flags,
+    ]
 
 
 def prose(out):

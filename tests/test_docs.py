@@ -13,8 +13,8 @@ import pytest
 
 import riskstats as rs
 from riskstats import chapter
-from riskstats.cli import main
 from riskstats._parameters import HELP, as_variable, read
+from riskstats.cli import main
 from riskstats.rules import NAMED
 
 ROOT = Path(__file__).parents[1]
@@ -70,7 +70,9 @@ print(len(rs.grid(2, 3)))
 
 def test_lists_are_complete():
     for page, names in {
-        "python": [*set(rs.__all__) - {"Rules", "Side"}, ],
+        "python": [
+            *set(rs.__all__) - {"Rules", "Side"},
+        ],
         "plots": rs.plots.__all__,
         "theory": rs.theory.__all__,
         "chapters": chapter.__all__,

@@ -10,7 +10,9 @@ def figures(out):
 
 
 def test_one_battle_simulated_once(tmp_path):
-    report(tmp_path, *"--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format pdf".split())
+    report(
+        tmp_path, *["--size", "1", "--method", "simulated", "--samples", "1", "--rules", "draws", "--compare", "none", "--figure-format", "pdf"]
+    )
     text = prose(tmp_path)
     assert "simulated 1 time," in text and "a win is out of reach" not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}

@@ -7,8 +7,8 @@ from pathlib import Path
 import papermill
 import pytest
 
-from riskstats.report import notebooks
 from riskstats._parameters import HELP, as_flag, as_variable, read
+from riskstats.report import notebooks
 
 ROOT = Path(__file__).parents[1]
 
@@ -91,7 +91,19 @@ def test_make_passes_every_parameter_as_typed(make, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "word", ["NOTEBOOKS=riskstats", "NOTEBOOKS=nowhere", "SIZE=0", "SIZE=ten", "SIZE=", "SIZE=1001", "RULES=clasic", "SZIE=50", "OUT=Makefile", "PYTHON=false"]
+    "word",
+    [
+        "NOTEBOOKS=riskstats",
+        "NOTEBOOKS=nowhere",
+        "SIZE=0",
+        "SIZE=ten",
+        "SIZE=",
+        "SIZE=1001",
+        "RULES=clasic",
+        "SZIE=50",
+        "OUT=Makefile",
+        "PYTHON=false",
+    ],
 )
 def test_make_stops_at_a_bad_parameter(make, word):
     done = make("report", word)

@@ -1,6 +1,7 @@
 import json
 import zlib
 from base64 import b64decode
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 import riskstats as rs
 from riskstats.chapter import Chapter, percent, signed
 from riskstats.chapter.values import packed
+from riskstats.outcome import with_interval
 from riskstats.plots import frontier, slope
 
 
@@ -159,7 +161,9 @@ def test_bars_show_wins_losses_and_retreats_as_such(ax, stopping):
     ]:
         assert sum(bar.get_height() for bar in bars.get(label, [])) == pytest.approx(chance)
         assert {side(bar.get_facecolor()) for bar in bars.get(label, [])} <= {color}
-    assert all(bar.get_height() == pytest.approx(outcome.pmf[round(bar.get_center()[0])]) for bar in bars["Attacker wins"][-2:])
+    assert all(
+        bar.get_height() == pytest.approx(outcome.pmf[round(bar.get_center()[0])]) for bar in bars["Attacker wins"][-2:]
+    )
 
 
 @pytest.mark.parametrize("fixed", ["attackers", "defenders"])
@@ -196,6 +200,6 @@ def test_packed_values_are_those_of_the_grid(ax, size, samples):
     texts = np.array(data["value"]["texts"])[np.cumsum(data["value"]["steps"])]
     battles = list(product(*(map(int, data[name]["texts"]) for name in ("attackers", "defenders"))))
     values = grid.set_index(["attackers", "defenders"])[column].reindex(battles)
-    write = {0: percent, 1: signed}.get(samples, chapter.chance)
+    write = {0: percent, 1: signed}.get(samples, partial(with_interval, samples=samples))
     assert list(texts) == list(map(write, values)) and len(text) < 280_000
     assert len(battles) == size**2 or samples == 1

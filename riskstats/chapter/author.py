@@ -16,8 +16,8 @@ from matplotlib.axes import Axes
 from .._checks import quote
 from .._parameters import CHAPTER_PARAMETERS, Parameters, read
 from .._tables import write_csv
-from .._words import count, percent
-from ..outcome import wilson, with_interval
+from .._words import count
+from ..outcome import wilson
 from ..plots.style import theme
 from ..rules import Rules, as_rules
 from ..simulator import simulate_grid
@@ -63,10 +63,6 @@ class Chapter(Parameters):
         note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name := str(as_rules(rules)), "")
         name = textwrap.fill(f"{name} rules{note},".replace("+", "+ "), 36).replace("+ ", "+")
         return f"{name} {method}" if len(name + method) < 38 else f"{name}\n{method}"
-
-    def chance(self, win: float) -> str:
-        """A chance from `grid`, with its interval if it was simulated."""
-        return percent(win, against=0.5) if self.method == "exact" else with_interval(win, self.samples)
 
     @property
     def method_note(self) -> str:

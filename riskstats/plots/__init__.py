@@ -2,7 +2,7 @@
 
 from . import style
 from .board import plan
-from .maps import difference, frontier, heatmap, slope, tiles
+from .maps import difference, frontier, heatmap, slope, tiles, writer
 from .margins import histogram, ribbon
 from .paths import campaign
 from .readouts import readout
@@ -19,4 +19,5 @@ __all__ = [
     "slope",
     "style",
     "tiles",
+    "writer",
 ]

@@ -104,9 +104,8 @@ def heatmap(
     """
     require(grid, column)
     ax, scale = style.current(ax), _scale(column, _limit(limit, max(float(grid[column].abs().max()), 1)))
-    bar, labeled = _paint(grid, column, scale, values, ax)
-    if column in ("win", "loss") and "samples" in grid.attrs:
-        _offer(grid, column, scale._replace(write=partial(with_interval, samples=grid.attrs["samples"])), ax)
+    bar, labeled = _paint(grid, column, scale._replace(write=writer(grid, column, interval=False)), values, ax)
+    _offer(grid, column, scale.label, writer(grid, column), ax)
     if column in SHARES:
         style.percent_ticks(bar)
         bar.set_ticks([0, 0.25, 0.5, 0.75, 1])
@@ -147,11 +146,22 @@ def difference(
     colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
     scale = Scale(f"{_scale(column, 1).label}: change in {unit}", colors, -end, end, partial(signed, digits=1))
     ax = style.current(ax)
-    bar, _ = _paint((factor * change).reset_index(), column, scale, values, ax)
+    bar, _ = _paint(changes := (factor * change).reset_index(), column, scale, values, ax)
+    _offer(changes, column, scale.label, scale.write, ax)
     bar.set_label_text(scale.label.replace(": ", ":\n"))
     bar.set_major_formatter(lambda n, _: f"{round(n, 9):+g}".replace("-", "−") if round(n, 9) else "0")
     ax.legend(loc="upper left", frameon=True)
     return ax
+
+
+def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Callable[..., str]:
+    """The function with which the maps write a value of this column, such as 56.8% or +3."""
+    if "samples" in grid.attrs and column in ("win", "loss") and interval:
+        return partial(with_interval, samples=grid.attrs["samples"])
+    if column in SHARES:  # rounding gives 0 or 1 only in large battles, so a column that is all one of them is certain
+        smallest = grid.attackers.min() == grid.defenders.min() == 1
+        return partial(percent, certain=smallest and grid[column].nunique() == 1 and "samples" not in grid.attrs)
+    return _scale(column, 1).write
 
 
 def _limit(limit: float | None, default: float) -> float:
@@ -195,13 +205,12 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
         behind = {"facecolor": fill, "edgecolor": "none", "pad": 0.6}  # so that no line runs through a number
         text = scale.write(value, digits=0).removesuffix("%")
         ax.text(a, d, text, ha="center", va="center", size=7.5, color=ink, bbox=behind, in_layout=False)
-    _offer(grid, column, scale, ax)
     return bar.ax.yaxis, labeled
 
 
-def _offer(grid: pd.DataFrame, column: str, scale: Scale, ax: Axes) -> None:
-    text = f"{{attackers}} v {{defenders}}\n{scale.label}: {{value}}"
-    readout(ax, grid[list(BATTLE)].assign(value=grid[column]), BATTLE, text, value=scale.write)
+def _offer(grid: pd.DataFrame, column: str, label: str, write: Callable[..., str], ax: Axes) -> None:
+    text = f"{{attackers}} v {{defenders}}\n{label}: {{value}}"
+    readout(ax, grid[list(BATTLE)].assign(value=grid[column]), BATTLE, text, value=write)
 
 
 def _contour(grid: pd.DataFrame, column: str, value: float, label: str, ax: Axes) -> None:

@@ -1,5 +1,7 @@
 """The distribution of the margin: of one battle, and along a row or column of a grid."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -43,9 +45,7 @@ def histogram(outcome: Outcome, *, simulated: Outcome | None = None, ax: Axes | 
     def span(center: float) -> str:
         return " to ".join(map(signed, dict.fromkeys(bin_span(round(center), width))))
 
-    def share(p: float) -> str:
-        return percent(p, certain=len(outcome.pmf) == 1)
-
+    share = partial(percent, certain=len(outcome.pmf) == 1)
     readout(ax, values.reset_index(), "margin", text, margin=span, chance=share, dots="{:.1%}".format)
     ax.set(xlabel=style.MARGIN, ylabel="Chance" if width == 1 else f"Chance, per {width} margins")
     style.percent_ticks(ax.yaxis)

@@ -26,7 +26,9 @@ class Counterexample(NamedTuple):
 
     def __str__(self) -> str:
         reply = f" against {self.against}" if self.against else ""
-        return f"at {self.attackers} v {self.defenders} the {self.side} gains by rolling {count(self.dice, 'die')}{reply}"
+        return (
+            f"at {self.attackers} v {self.defenders} the {self.side} gains by rolling {count(self.dice, 'die')}{reply}"
+        )
 
 
 @dataclass(frozen=True, repr=False)
