@@ -113,7 +113,7 @@ const Tray = (() => {
     say("defenders-left", fight ? String(fight.defenders) : "–");
     say("attackers-count", question.behind ? "one stays behind" : "fighting armies");
     say("defenders-count", isPath ? `territory ${fight.territory + 1} of ${fight.path.length}` : "");
-    part("board").classList.toggle("long", Math.max(question.attackers + question.behind, ...question.defenders) > 99);
+    part("board").classList.toggle("hundreds", Math.max(question.attackers + question.behind, ...question.defenders) > 99);
     part("board").style.setProperty(
       "--dice",
       Math.max(1, ...(question.rules ?? []).flatMap(({ sides }) => sides.map((side) => side.dice))),
