@@ -26,9 +26,11 @@ SECONDS_A_SIDE = 12
 
 
 def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """The best time of each side, and its answer. A slow side is not repeated."""
+    """The best time of each side, and its answer. A slow side is not repeated, and quick ones are for a second."""
     best, spent, answers = [np.inf, np.inf], [0.0, 0.0], [None, None]
-    for _ in range(7):
+    for run in range(1_000):
+        if run >= 7 and sum(spent) > 1:
+            break
         for side, job in enumerate((ours, theirs)):
             if spent[side] < SECONDS_A_SIDE:
                 answers[side] = None
@@ -69,7 +71,8 @@ def against(
         sys.exit(f"{work} and {beside} disagree")
     ratio = times[1] / times[0]
     result = f"{ratio:,.1f}× faster" if ratio >= 1 else f"{1 / ratio:,.1f}× slower"
-    row(work, beside, times, result, f"{target:g}×" if target else "", ratio >= target, f"{peak_mb(work):.0f} MB")
+    wanted = f"{target:g}×" if target >= 1 else f"{1 / target:g}× slower" if target else ""
+    row(work, beside, times, result, wanted, ratio >= target, f"{peak_mb(work):.0f} MB")
 
 
 def growth(work: str, smaller: str, most: float, most_mb: int) -> None:
@@ -102,7 +105,7 @@ def libraries(folder: Path) -> None:
     against("battle(200, 150, exact=True).win", "icepool", exact, lambda x, y: x == y, 20)
     try:
         win = baselines.recurrence_in_c(folder)
-        for n, target in ((1_000, 0), (10_000, 1), (100_000, 8)):
+        for n, target in ((10, 0), (100, 0), (1_000, 1 / 3), (10_000, 1), (100_000, 8)):
             close = partial(np.isclose, rtol=1e-10)
             against(f"battle({n:_}, {n:_}).win", "C, win chance only", partial(win, n, n), close, target)
     except baselines.Skipped as reason:
@@ -116,6 +119,30 @@ def libraries(folder: Path) -> None:
     )
 
 
+def lookups() -> None:
+    rng = np.random.default_rng(1)
+    pairs = rng.integers(1, 101, (1_000, 2)).tolist()
+    times, answers = race(
+        lambda: [rs.win_chance(a, d) for a, d in pairs], lambda: [rs.battle(a, d).win for a, d in pairs]
+    )
+    ratio = times[1] / times[0]
+    row(
+        "win_chance(a, d)",
+        "`battle(a, d).win`, 1,000 pairs up to 100",
+        times,
+        f"{ratio:,.0f}× faster",
+        "200×",
+        ratio >= 200,
+    )
+    attackers, defenders = rng.integers(1, 201, (2, 1_000_000))
+    table = np.pad(rs.grid(200, 200)["win"].to_numpy().reshape(200, 200), (1, 0))
+    times, arrays = race(lambda: rs.win_chance(attackers, defenders), lambda: table[attackers, defenders])
+    if not all(np.allclose(x, y, rtol=1e-10, atol=0) for x, y in (answers, arrays)):
+        sys.exit("win_chance disagrees with battle or grid")
+    ratio = times[0] / times[1]
+    row("win_chance(array, array)", "a NumPy table, a million pairs", times, f"{ratio:.1f}× the time", "3×", ratio <= 3)
+
+
 def scaling() -> None:
     growth("grid(3000, 3000)", "grid(949, 949)", 15, 2_500)
     growth("battle(100_000, 100_000)", "battle(10_000, 10_000)", 10**1.5, 300)
@@ -123,6 +150,12 @@ def scaling() -> None:
     times, memory = race(ours(many), ours(fewer))[0], [peak_mb(many), peak_mb(fewer)]
     ratio = memory[0] / memory[1]
     row(many, "a tenth of the samples", times, f"{ratio:.2f}× the memory", "1.1×", ratio <= 1.1, f"{memory[0]:.0f} MB")
+
+
+def memory() -> None:
+    work = "best_garrison(31, territories=20, attackers=200)"
+    start, used = time.perf_counter(), peak_mb(work)
+    print(f"| `{work}` | | {time.perf_counter() - start:.3g} s | | | none | {used:,.0f} MB |", flush=True)
 
 
 def commands(folder: Path) -> None:
@@ -145,5 +178,7 @@ if __name__ == "__main__":
     print("| Work | Beside | Ours | Theirs | Result | Target | Peak memory |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         libraries(Path(scratch))
+        lookups()
         scaling()
+        memory()
         commands(Path(scratch))

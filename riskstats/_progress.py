@@ -1,6 +1,6 @@
 """A sign of life from long work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sized
 from time import monotonic, process_time
 from typing import TypeVar
 
@@ -9,13 +9,14 @@ QUIET_SECONDS = 5
 T = TypeVar("T")
 
 
-def watched(steps: Sequence[T], what: str) -> Iterator[T]:
+def watched(steps: Iterable[T], what: str) -> Iterator[T]:
     """The steps, with a line in the log "riskstats" (by default, on stderr) every few seconds of computing."""
     started, due = process_time(), monotonic() + QUIET_SECONDS
     for done, step in enumerate(steps):
         if monotonic() > due and process_time() > started + QUIET_SECONDS:  # a busy machine makes no work long
             import logging
 
-            logging.getLogger("riskstats").warning("riskstats: %s, step %d of %d", what, done + 1, len(steps))
+            total = f" of {len(steps):,}" if isinstance(steps, Sized) else ""
+            logging.getLogger("riskstats").warning(f"riskstats: {what}, step {done + 1:,}{total}")
             due = monotonic() + QUIET_SECONDS
         yield step

@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, starmap
+from operator import itemgetter, sub
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -99,10 +100,10 @@ class Outcome:
         self.attackers, self.defenders, self.rules = attackers, defenders, rules
         self.retreat_at, self.samples, self.balanced_blitz = retreat_at, samples, balanced_blitz
         self._has_stop = stop is not None  # the function itself might not pickle
-        self._endings = [(a, d, weight) for (a, d), weight in weights.items() if weight]
-        self._endings.sort(key=lambda ending: (ending[0] - ending[1]) * 2**20 + ending[0])  # by margin, then attackers
+        # (margin, (attackers left, defenders left), weight), in order. A loop here would be a third of a battle's time.
+        self._endings = sorted(filter(itemgetter(2), zip(starmap(sub, weights), weights, weights.values())))
         self.exact = isinstance(self._endings[0][2], Fraction)
-        self._total = 1 if self.exact else sum(weight for _, _, weight in self._endings)
+        self._total = 1 if self.exact else sum(map(itemgetter(2), self._endings))
 
     def _share(self, weights: Iterable[Number]) -> Number:
         return _printable(sum(weights, Fraction(0))) if self.exact else sum(weights) / self._total
@@ -110,32 +111,32 @@ class Outcome:
     @cached_property
     def win(self) -> Number:
         """The chance that no defenders are left."""
-        return self._share(w for _, d, w in self._endings if d == 0)
+        return self._share(w for _, (_, d), w in self._endings if d == 0)
 
     @cached_property
     def loss(self) -> Number:
         """The chance that no attackers are left."""
-        return self._share(w for a, _, w in self._endings if a == 0)
+        return self._share(w for _, (a, _), w in self._endings if a == 0)
 
     @cached_property
     def retreat(self) -> Number:
         """The chance that the attacker stops with armies left on both sides."""
-        return self._share(w for a, d, w in self._endings if a and d)
+        return self._share(w for _, (a, d), w in self._endings if a and d)
 
     def chance(self, event: Event) -> Number:
         """The chance of an ending for which `event(attackers left, defenders left)` is true."""
         _checks.function("event", event, "lambda a, d: a >= 5", optional=False)
-        return self._share(w for a, d, w in self._endings if event(a, d))
+        return self._share(w for _, (a, d), w in self._endings if event(a, d))
 
     @cached_property
     def expected_attackers(self) -> Number:
         """The attackers left on average, counting a loss as 0."""
-        return self._share(a * w for a, _, w in self._endings if a)
+        return self._share(a * w for _, (a, _), w in self._endings if a)
 
     @cached_property
     def expected_defenders(self) -> Number:
         """The defenders left on average, counting a win as 0."""
-        return self._share(d * w for _, d, w in self._endings if d)
+        return self._share(d * w for _, (_, d), w in self._endings if d)
 
     @property
     def survival(self) -> Number:
@@ -151,14 +152,14 @@ class Outcome:
     def std(self) -> float:
         """The standard deviation of the margin."""
         mean = float(self.mean)
-        return math.sqrt(sum((a - d - mean) ** 2 * float(w) for a, d, w in self._endings) / self._total)
+        return math.sqrt(sum((margin - mean) ** 2 * float(w) for margin, _, w in self._endings) / self._total)
 
     @cached_property
     def margins(self) -> dict[int, Number]:
         """`pmf` as a dict, which needs no pandas."""
         weights: dict[int, Number] = {}
-        for a, d, weight in self._endings:
-            weights[a - d] = weights.get(a - d, 0) + weight
+        for margin, _, weight in self._endings:
+            weights[margin] = weights.get(margin, 0) + weight
         return {margin: _printable(weight / self._total) for margin, weight in weights.items()}
 
     @cached_property
@@ -176,7 +177,7 @@ class Outcome:
         """The chance of this margin or less. An array of margins gives an array."""
         if _is_array(margin):
             return _each(self.cdf, margin, object if self.exact else float)
-        reached = bisect_right(self._endings, _checks.real("margin", margin), key=lambda ending: ending[0] - ending[1])
+        reached = bisect_right(self._endings, _checks.real("margin", margin), key=itemgetter(0))
         return _printable(self._running[reached] / self._running[-1])
 
     def quantile(self, q: ArrayLike | Fraction) -> Any:
@@ -208,7 +209,7 @@ class Outcome:
         chance = getattr(self, event) if isinstance(event, str) else self.chance(event)
         if self.samples:
             return with_interval(chance, self.samples)
-        otherwise = not all(happens(a, d) for a, d, _ in self._endings)
+        otherwise = not all(happens(a, d) for _, (a, d), _ in self._endings)
         return as_shown(chance, otherwise, 1 if self.exact else min(w for _, _, w in self._endings), against)
 
     @property
@@ -223,7 +224,7 @@ class Outcome:
         """A row for each ending: attackers_left, defenders_left, probability."""
         import pandas as pd
 
-        rows = [(a, d, _printable(weight / self._total)) for a, d, weight in self._endings]
+        rows = [(a, d, _printable(weight / self._total)) for _, (a, d), weight in self._endings]
         return pd.DataFrame(rows, columns=["attackers_left", "defenders_left", "probability"])
 
     def _title(self) -> str:

@@ -144,11 +144,12 @@ def test_needed(run):
     assert chance == f"The chance is then {float(brute.win(rs.Rules(), 11, 7)):.1%}, under classic rules."
     held = "It takes 11 defenders to hold against 10 attackers at least 50% of the time.\nThe chance is then 50.6%"
     assert run("needed 10 --defend --chance 50%").startswith(held)
-    assert run("needed 1 1 --leave 10500 --json")["attackers"] == 10_504
+    assert run("needed 1 1 --leave 10500 --json")["attackers"] == 10_500 + rs.attackers_needed([1, 1]) - 1
 
 
 def test_rules(run):
     text = run("rules --rules bunker")
+    assert rows(text)["Attacker loses"] == ["Defender loses", "Chance", "Exactly"]
     assert rows(text)["0"] == ["2", "23.9%", "155/648"] and "the defender gets +1 on the highest die" in text
     assert re.search(r"From Risk Legacy\n(  .*\n)*  fortification .*never wears out", run("rules"))
 
@@ -197,6 +198,14 @@ def test_roll_as_text(run):
     o = rs.battle(8, 5, rules="attacker.reroll_ones=2")
     assert f"worse in {o.cdf(6):.1%} of battles and better in {1 - o.cdf(7):.1%}" in text
     assert f"The chance to win was {o.win:.1%}" in text
+
+
+def test_luck_is_credited_to_the_side_that_had_it(run):
+    verdicts = set()
+    for seed in range(12):
+        line = f"roll 1 1 --seed {seed} --rules attacker.faces=20+defender.faces=20+defender.bonus=7"
+        verdicts.add((run(f"{line} --json")["result"], run(line).splitlines()[-2].partition(":")[0]))
+    assert verdicts == {("win", "Lucky for the attacker"), ("loss", "Ordinary luck")}
 
 
 def test_a_battle_too_large_to_solve_is_still_rolled(run):

@@ -40,32 +40,6 @@ EXAMPLES = {
     "report": [("report --size 100 --out big", "build the report into a folder")],
 }
 
-_BATTLES, _PATHS = ("odds", "roll"), ("odds", "needed")
-SHARED: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {  # the commands that have each option, and its settings
-    "--retreat-at": (_BATTLES + _PATHS, {"metavar": "N", "help": "stop before any round with N attackers or fewer"}),
-    "--stop-when": (
-        _BATTLES,
-        {
-            "action": "append",
-            "choices": ["outnumbered", "fewer-dice"],
-            "help": "stop with fewer fighting armies, or fewer dice, than the defender",
-        },
-    ),
-    "--wear-down-to": (_BATTLES, {"metavar": "N", "help": "stop once N defenders or fewer are left"}),
-    "--balanced-blitz": (
-        _BATTLES + _PATHS,
-        {"action": "store_true", "help": "as RISK: Global Domination did it in 2021; not for roll"},
-    ),
-    "--leave": (
-        _PATHS,
-        {"nargs": "+", "metavar": "N", "help": "armies left in each territory passed through (default: 1)"},
-    ),
-    "--rules-in": (
-        _PATHS,
-        {"action": "append", "metavar": "PLACE=RULES", "help": "rules for one territory of a path, as 3=capital"},
-    ),
-}
-
 
 class Last(argparse.Action):
     """Keeps an option's last value, and says so if that replaces another."""
@@ -112,9 +86,17 @@ def parser() -> Parser:
             sub.add_argument("--rules", help="names and settings joined by +; see `riskstats rules`")
             sub.add_argument("--json", action="store_true", help="print JSON, with the Python names as keys")
             sub.add_argument("--on-board", action="store_true", help="attackers include the army that stays behind")
-        for flag, (users, settings) in SHARED.items():
-            if name in users:
-                sub.add_argument(flag, **settings)
+        option = sub.add_argument
+        if name in ("odds", "needed", "roll"):
+            option("--retreat-at", metavar="N", help="stop before any round with N attackers or fewer")
+            option("--balanced-blitz", action="store_true", help="Global Domination's, as of 2021; not for roll")
+        if name in ("odds", "roll"):
+            reasons = ["outnumbered", "fewer-dice"]
+            option("--stop-when", action="append", choices=reasons, help="fewer armies, or dice, than the defender")
+            option("--wear-down-to", metavar="N", help="stop once N defenders or fewer are left")
+        if name in ("odds", "needed"):
+            option("--leave", nargs="+", metavar="N", help="armies left in each territory passed through (default: 1)")
+            option("--rules-in", action="append", metavar="PLACE=RULES", help="rules for one territory, as 3=capital")
         return sub
 
     odds = command("odds", "the odds of a battle or a campaign", "the attackers, then each territory's defenders")

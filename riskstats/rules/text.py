@@ -5,7 +5,6 @@ Here rules are the fields of a `Rules`, by name.
 
 import re
 from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 from .._checks import quote, suggestion
@@ -17,8 +16,6 @@ Fields = Mapping[str, Any]
 
 SIDES = {"attacker": Side(3), "defender": Side(2)}
 CLASSIC: Fields = SIDES | {"ties": "defender", "match_dice": False, "pairs": None}
-FACTIONS = [name for name, change in NAMED.items() if change.origin == "Risk: Factions"]
-FACTIONS_MIXES = ["+".join(options) for n in range(2, len(FACTIONS) + 1) for options in combinations(FACTIONS, n)]
 
 
 def _settings(rules: Fields) -> dict[str, Any]:
@@ -90,11 +87,6 @@ def _about_side(name: str, side: Side) -> list[str]:
         bounds = ", but no die counts below 1 or above the largest face rolled" if side.clamp else ""
         said.append(f"In every round the {name} gets {extras}{bounds}.")
     return said
-
-
-def describe(rules: object) -> str:
-    """What each part of a rule text does, in words."""
-    return "; ".join(NAMED[part].effect if part in NAMED else part for part in str(rules).split("+"))
 
 
 def _known(kind: str, word: str, known: list[str]) -> str:

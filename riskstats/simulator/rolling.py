@@ -6,6 +6,7 @@ again, so there is no modulo bias. A side that rolls its 1s again has its dice r
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import count
 from math import prod
 from threading import Event, Lock
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._progress import watched
 from ..rules import TIE_LOSSES, Rules, Side, matchups, pairs_compared, scores
 
 MAX_JOINT_ROLLS = 2**16  # beyond this, each side's hand is looked up by itself
@@ -80,11 +82,11 @@ def _by_code(rows: list[NDArray[Any]]) -> NDArray[Any]:
     return table
 
 
-def _roll_with_rerolls(side: Side, count: int, bits: np.random.BitGenerator) -> NDArray[np.int32]:
+def _roll_with_rerolls(side: Side, size: int, bits: np.random.BitGenerator) -> NDArray[np.int32]:
     """Rolls of all a side's dice, each as a number with a digit for each die. Fewer dice are the first of these."""
-    rng, rolls, left = np.random.Generator(bits), np.zeros(count, np.int32), np.full(count, side.reroll_ones, np.int8)
+    rng, rolls, left = np.random.Generator(bits), np.zeros(size, np.int32), np.full(size, side.reroll_ones, np.int8)
     for faces in side.faces:
-        digits = rng.integers(faces, size=count, dtype=np.int32)  # 0 is a 1
+        digits = rng.integers(faces, size=size, dtype=np.int32)  # 0 is a 1
         ones = np.flatnonzero((digits == 0) & (left > 0))
         left[ones] -= 1
         while len(ones):
@@ -172,7 +174,9 @@ class Dice:
         left, index = (a, d), np.arange(len(a))
         # NumPy's minimum is three times as quick against an array as against a number.
         caps = np.full_like(a, self.rules.attacker.dice), np.full_like(d, self.rules.defender.dice)
-        while len(a) and not abandon.is_set():
+        for _ in watched(count(), "rolling long battles"):
+            if not len(a) or abandon.is_set():
+                break
             for _ in range(6):  # finished battles roll no dice, and clearing them away costs more than a round
                 attack, defense = np.minimum(a, caps[0][: len(a)]), np.minimum(d, caps[1][: len(d)])
                 if retreat_at:

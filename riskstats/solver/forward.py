@@ -95,7 +95,8 @@ def endings(
                 states[a + d][a] = states[a + d].get(a, 0) + p
     else:
         states = _cross_interior(starts, defenders, rules, least, exact)
-    return ended | _follow(states, rules, retreat_at, exact, stop)
+    ended |= _follow(states, rules, retreat_at, exact, stop)
+    return ended
 
 
 def _cross_interior(

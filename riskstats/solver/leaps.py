@@ -95,8 +95,8 @@ def _near_edge(kernel: tuple[float, ...], spare: int, others_spare: int) -> Floa
         if band.high + cost * leap > spare - cost:
             used = min(powers.shape[1], spare - band.low + 1)
             reach = used + cost
-            behind = Band(spare - reach, np.zeros(reach + 1)).plus(band).weights[::-1]
-            blocks[rounds] = powers[:, :used] @ np.array([behind[r : r + used] for r in range(cost)]).T
+            behind = Band(spare - reach, np.zeros(reach + 1)).plus(band).weights[::-1].copy()
+            blocks[rounds] = np.transpose([powers[:, :used] @ behind[r : r + used] for r in range(cost)])
         rounds += leap
         if cost * rounds > spare + others_spare:
             break

@@ -22,7 +22,7 @@ from .paths import Campaign, PathRules, campaign, check_path_rules, marching_on
 MAX_ARMIES = 200
 MAX_TERRITORIES = 20
 MAX_SPLITS = 100_000_000
-MOST_KEPT = 2_000  # vectors in a block; more are made again when they are needed, and not held in memory
+MOST_KEPT = 1_000_000  # numbers in a block; more are made again when they are needed, and not held in memory
 
 Block = tuple[Floats, Ints]  # a vector for each split, and that split's spare armies by territory
 
@@ -102,7 +102,7 @@ def _half(steps: Sequence[Floats], vector: Floats) -> Callable[[int], Iterable[B
     def blocks(territories: int, spare: int) -> Iterable[Block]:
         if territories == 0:
             return [] if spare else [(vector[None], np.zeros((1, 0), np.int64))]
-        few = comb(spare + territories - 1, spare) <= MOST_KEPT
+        few = comb(spare + territories - 1, spare) * len(vector) <= MOST_KEPT
         return [kept(territories, spare)] if few else extended(territories, spare)
 
     def extended(territories: int, spare: int) -> Iterator[Block]:
