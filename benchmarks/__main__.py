@@ -20,7 +20,7 @@ import numpy as np
 import riskstats as rs
 from riskstats.simulator.many import cores
 
-from . import baselines
+from . import baselines, plans
 
 SECONDS_A_SIDE = 12
 
@@ -181,4 +181,5 @@ if __name__ == "__main__":
         lookups()
         scaling()
         memory()
+        plans.run()
         commands(Path(scratch))

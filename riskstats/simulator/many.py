@@ -55,7 +55,7 @@ def simulate(
     rules, threads = as_rules(rules), _check_threads(threads)
     _checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
-    samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules)
+    samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
     entropy = np.random.SeedSequence(check_seed(seed)).entropy
     return _one_battle(attackers, defenders, rules, retreat_at, samples, entropy, threads, stop=stop)
 
@@ -107,12 +107,14 @@ def simulate_grid(
     return grid_frame(rows, columns, results)
 
 
-def check_work(attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules) -> int:
+def check_work(
+    attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules, stops: bool = False
+) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
     samples = _checks.whole("samples", samples, 1, None)
     a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
     rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders)
-    limit = MAX_ROUNDS // 10 if dice_for(rules).rerolls else MAX_ROUNDS  # dice rolled one by one are slower
+    limit = MAX_ROUNDS // 10 if stops or dice_for(rules).rerolls else MAX_ROUNDS  # such rounds are slower
     if samples > (most := int(limit / rounds)):
         cause = f"samples must be at most {most:,} here, not {_checks.quote(samples)}"
         cause = cause if most else f"these armies are too many to simulate even once (about {rounds:.1e} rounds)"

@@ -93,8 +93,9 @@ def _table(rules: Rules | str, blitz: bool, attackers: int, defenders: int) -> F
         )
         sweep = Sweep(rows, columns, 1, as_rules(rules))
         sweep.table[1:, 0] = 1
-        table = np.minimum(sweep.average()[..., 0], 1)
-        table = reshaped_chance(table) if blitz else table
+        table = sweep.average()[..., 0]
+        for row in table:
+            row[:] = reshaped_chance(row) if blitz else np.minimum(row, 1)
         table[0, 0] = np.nan
         _tables.pop((rules, blitz), None)
         _tables[rules, blitz] = table

@@ -22,8 +22,8 @@ def check_work(attackers: int, defenders: int, rules: Rules, retreat_at: int, ex
     if seconds > MAX_SECONDS:
         raise beyond_limit(
             "work",
-            f"{attackers:,} v {defenders:,} under {rules} is {seconds / MAX_SECONDS:,.1f} times the limit on estimated "
-            f"work, which is about {MAX_SECONDS} seconds; use fewer armies{', or no exact fractions' * exact}",
+            f"{attackers:,} v {defenders:,} under {rules} would take some {math.ceil(seconds):,} seconds; the limit on "
+            f"estimated work is {MAX_SECONDS}. Use fewer armies{', or no exact fractions' * exact}",
         )
 
 
