@@ -10,9 +10,8 @@ def figures(out):
 
 
 def test_one_battle_simulated_once(tmp_path):
-    report(
-        tmp_path, *["--size", "1", "--method", "simulated", "--samples", "1", "--rules", "draws", "--compare", "none", "--figure-format", "pdf"]
-    )
+    flags = "--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format pdf"
+    report(tmp_path, *flags.split())
     text = prose(tmp_path)
     assert "simulated 1 time," in text and "a win is out of reach" not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}

@@ -134,9 +134,7 @@ def test_downloads_and_copying(visit, address, built):
     assert (image.format, image.width) == ("PNG", 1320) and np.std(np.asarray(image.convert("L"))) > 30
     page.get_by_role("button", name="Copy", exact=True).first.click()
     page.get_by_role("button", name="Copied").wait_for()
-    assert (
-        page.evaluate("navigator.clipboard.readText()").split() == ["import", "riskstats", "as", "rs", "rs.round_odds(3,", "2)"]
-    )
+    assert page.evaluate("navigator.clipboard.readText()").strip() == "import riskstats as rs\n\nrs.round_odds(3, 2)"
 
 
 @chromium_only

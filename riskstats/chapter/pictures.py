@@ -54,7 +54,7 @@ def _arrange(figure: Figure, room: Bbox) -> list[Bbox]:
 
     to_figure = figure.transFigure.inverted()
     place(np.array([0.6, 0.5, 0.5, 0.3]) * DPI)  # a guess, since the ticks depend on the size
-    overhangs = [(ax.bbox.extents - ax.get_tightbbox().extents) * INWARD for ax in axes]  # type: ignore[union-attr]
+    overhangs = [np.subtract(ax.bbox.extents, ax.get_tightbbox().extents) * INWARD for ax in axes]  # type: ignore[union-attr]
     place(np.max(overhangs, axis=0) + 0.07 * DPI)
     return cells
 

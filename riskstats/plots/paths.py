@@ -33,7 +33,7 @@ def campaign(attack: Campaign, *, most: int | None = None, ax: Axes | None = Non
         layers = left.groupby(-(-left.index // (step := most // MOST_SHADES + 1)) * step).sum().iloc[::-1]
         if len(layers):
             across, up = [place - 0.4, place + 0.4], [0, *layers.cumsum()]
-            ax.pcolormesh(across, up, layers.index.to_numpy()[:, None], cmap=shades.cmap, norm=shades.norm)
+            ax.pcolormesh(across, up, layers.index.to_numpy()[:, None], cmap=style.REDS, vmin=0, vmax=most)
         ax.bar(place, left.sum(), fill=False, edgecolor=style.ATTACKER, linewidth=0.8)
         mean = f"{left @ left.index / left.sum():,.1f} on average" if left.sum() else "none"
         stopped = (1, *attack.taken)[territories - 1] - attack.taken[territories - 1]

@@ -83,7 +83,7 @@ class _Kernel(AsyncKernelManager):
     """A kernel of this interpreter and this package, which works in `folder`."""
 
     kernel_spec = KernelSpec(
-        argv=[sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"], language="python"
+        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"], language="python"
     )
 
     def __init__(self, scratch: Path, folder: Path) -> None:

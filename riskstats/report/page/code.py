@@ -27,9 +27,14 @@ class History:
 
     def __init__(self) -> None:
         self._statements: list[Statement] = []
+        self._effects: dict[str, set[str]] = {}  # what a call of each function changes
 
     def add(self, source: str) -> None:
-        self._statements += _statements(source)
+        for statement in _statements(source):
+            statement.changes.update(*(self._effects.get(name, ()) for name in statement.reads))
+            if statement.text.startswith(("def ", "@")):
+                self._effects |= dict.fromkeys(statement.binds, statement.changes)
+            self._statements.append(statement)
 
     def set_parameters(self, given: Mapping[str, Any]) -> None:
         """The build's values. `Chapter(globals())` reads them all, which matters unless they are the defaults."""
@@ -81,7 +86,7 @@ def _names(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
         case ast.For():
             reads -= _names(node.target)[1] - _names(node.iter)[0]
     if isinstance(node, SCOPES):
-        return reads - binds, {node.name} if hasattr(node, "name") else set(), set()
+        return reads - binds, {node.name} if hasattr(node, "name") else set(), changes - binds
     return reads, binds, changes
 
 
