@@ -9,6 +9,8 @@ from statistics import mean
 import riskstats as rs
 from riskstats.strategy.board import classic_board
 
+from .timing import growth
+
 NEIGHBORS = classic_board().neighbors
 ODDS = {(a, d): {losses: float(p) for losses, p in rs.round_odds(a, d).items()} for a, d in product((1, 2, 3), (1, 2))}
 Armies = dict[str, int]
@@ -61,8 +63,6 @@ def positions(
 
 def run() -> None:
     """Rows for the benchmark's table: each plan's time beside a grid's, and its peak memory."""
-    from .__main__ import growth
-
     for position, most in (
         ('{"Ukraine": 45}, {"Asia": 2}', 10),
         ('{"Ukraine": 200}, {"Asia": 8, "Australia": 8}', 30),

@@ -149,7 +149,9 @@ def test_a_difference_is_centered_on_zero_and_red_for_the_attacker(ax):
         rs.plots.difference(classic, rs.grid(11, 12), ax=ax)
 
 
-@pytest.mark.parametrize("stopping", [{"retreat_at": 1}, {"stop": lambda a, d: a < d - 3 or (a, d) in [(5, 4), (1, 1)]}])
+@pytest.mark.parametrize(
+    "stopping", [{"retreat_at": 1}, {"stop": lambda a, d: a < d - 3 or (a, d) in [(5, 4), (1, 1)]}]
+)
 def test_bars_show_wins_losses_and_retreats_as_such(ax, stopping):
     outcome = rs.battle(6, 5, **stopping)
     rs.plots.histogram(outcome, ax=ax)
