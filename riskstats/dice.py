@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._checks import whole
-from .rules import MAX_DICE, TIE_LOSSES, Rules, Side, as_rules, matchups, pairs_compared, scores
+from .rules import MAX_DICE, TIE_LOSSES, Rules, Side, as_rules, dice_rolled, matchups, pairs_compared, scores
 from .rules.side import MAX_HANDS, count_hands, faces_of
 
 MAX_PLAIN_DICE = 30
@@ -48,9 +49,16 @@ def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "
 
 @lru_cache(maxsize=64)
 def decisive_odds(rules: Rules) -> dict[tuple[int, int], dict[Losses, Fraction]]:
-    """For each matchup of dice, the odds of the next round that costs somebody an army."""
+    """The odds of the next round that costs somebody an army, by each side's armies up to its dice."""
     counts = {dice: count_by_hands(rules, *dice) for dice in matchups(rules)}
-    return {dice: _shares({k: n for k, n in counts[dice].items() if k != (0, 0)}) for dice in counts}
+    odds = {dice: _shares({k: n for k, n in counts[dice].items() if k != (0, 0)}) for dice in counts}
+    armies = product(range(1, rules.attacker.dice + 1), range(1, rules.defender.dice + 1))
+    return {state: odds[dice_rolled(rules, *state)] for state in armies}
+
+
+def odds_at(rules: Rules, attackers: int = MAX_DICE, defenders: int = MAX_DICE) -> dict[Losses, Fraction]:
+    """`decisive_odds` for any armies, and by default for enough to roll all dice."""
+    return decisive_odds(rules)[dice_rolled(rules, attackers, defenders)]
 
 
 def can_win(rules: Rules) -> bool:

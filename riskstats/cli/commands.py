@@ -12,7 +12,7 @@ import riskstats as rs
 from .. import _checks
 from .._parsing import chance, whole_number
 from ..outcome import EVENTS
-from ..rules import MAX_DICE, dice_rolled
+from ..rules import dice_rolled
 from ..simulator.rolling import dice_for
 from .question import Question
 
@@ -130,7 +130,7 @@ def rules(options: Namespace) -> Answer:
             {"name": name, "effect": each.effect, "origin": each.origin} for name, each in rs.named_rules().items()
         ]
         return ask.asked | {"named": named}
-    dice = dice_rolled(ask.rules, MAX_DICE, MAX_DICE)
+    dice = dice_rolled(ask.rules)
     rounds = [
         {"attacker_losses": i, "defender_losses": j, "probability": p}
         for (i, j), p in rs.round_odds(*dice, rules=ask.rules).items()

@@ -82,8 +82,8 @@ def pairs_compared(rules: Rules, attack: int, defense: int) -> int:
     return min(attack, defense, rules.pairs or attack)
 
 
-def dice_rolled(rules: Rules, attackers: int, defenders: int) -> tuple[int, int]:
-    """The most dice that these armies may roll."""
+def dice_rolled(rules: Rules, attackers: int = MAX_DICE, defenders: int = MAX_DICE) -> tuple[int, int]:
+    """The most dice that these armies may roll, and by default that any may."""
     attack, defense = min(attackers, rules.attacker.dice), min(defenders, rules.defender.dice)
     return attack, min(attack, defense) if rules.match_dice else defense
 
@@ -91,5 +91,5 @@ def dice_rolled(rules: Rules, attackers: int, defenders: int) -> tuple[int, int]
 def matchups(rules: Rules) -> Iterator[tuple[int, int]]:
     """Every (attack dice, defense dice) that the rules allow."""
     for attack in range(1, rules.attacker.dice + 1):
-        for defense in range(1, dice_rolled(rules, attack, MAX_DICE)[1] + 1):
+        for defense in range(1, dice_rolled(rules, attack)[1] + 1):
             yield attack, defense

@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .. import _checks
 from .._progress import watched
 from .._tables import STATISTICS, grid_frame
 from ..dice import Losses, decisive_odds
 from ..outcome import slack
-from ..rules import Rules, as_rules, dice_rolled
+from ..rules import Rules, as_rules
+from .blitz import reshaped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,20 +26,22 @@ Ints = NDArray[np.int64]
 
 
 class Sweep:
-    """A table of values by [attackers, defenders, payoff], to be filled in from its row and column 0.
+    """A table of values by [attackers, defenders, payoff], to be filled in from those of the endings.
 
+    `won` has these by [attackers left, payoff] and `lost` by [defenders left, payoff]. Both are broadcast.
     Iterating gives each anti-diagonal in turn as (a, d, later, now): its armies, the values after each of
     `moves` as later[state, move, payoff], and the view now[state, payoff] for the caller to fill.
     """
 
-    def __init__(self, attackers: int, defenders: int, payoffs: int, rules: Rules) -> None:
-        self.table: Floats = np.zeros((attackers + 1, defenders + 1, payoffs))
+    def __init__(self, attackers: int, defenders: int, rules: Rules, won: ArrayLike, lost: ArrayLike = 0) -> None:
+        self.table: Floats = np.zeros((attackers + 1, defenders + 1, np.shape(won)[-1]))
+        self.table[0] = lost
+        self.table[:, 0] = won
         odds = decisive_odds(rules)
         self.moves: list[Losses] = sorted({losses for matchup in odds.values() for losses in matchup})
         self._odds = np.zeros((rules.attacker.dice + 1, rules.defender.dice + 1, len(self.moves)))
-        for a, d in np.ndindex(rules.attacker.dice, rules.defender.dice):
-            matchup = odds[dice_rolled(rules, a + 1, d + 1)]
-            self._odds[a + 1, d + 1] = [matchup.get(move, 0) for move in self.moves]
+        for armies, matchup in odds.items():
+            self._odds[armies] = [matchup.get(move, 0) for move in self.moves]
         self._row = np.minimum(np.arange(attackers + 1), rules.attacker.dice) * self._odds.shape[1]
         self._column = np.minimum(np.arange(defenders + 1), rules.defender.dice)
 
@@ -67,24 +70,24 @@ class Sweep:
         return self.table
 
 
-def margin_chances(attackers: int, defenders: int, rules: Rules) -> Floats:
+def margin_chances(attackers: int, defenders: int, rules: Rules, blitz: bool) -> Floats:
     """How a battle ends for each number of attackers up to these, as [attackers, defenders + margin].
 
     A side that keeps its full count of dice rolled all of them throughout. So keeping k + 1 of n armies is then
     as likely as keeping k of n - 1, and the chances to keep a few armies give those of every ending.
     """
     attack, defense = rules.attacker.dice, rules.defender.dice
-    sweep = Sweep(attackers, defenders, attack + defense, rules)
-    sweep.table[1:, 0, :attack] = np.eye(attackers, attack)
-    sweep.table[0, 1:, attack:] = np.eye(defenders, defense)
-    table, chances = sweep.average(), np.zeros((attackers + 1, defenders + 1 + attackers))
+    won = np.pad(np.eye(attackers, attack), ((1, 0), (0, defense)))  # a payoff for keeping 1, 2, ... on each side
+    lost = np.pad(np.eye(defenders, defense), ((1, 0), (attack, 0)))
+    table = Sweep(attackers, defenders, rules, won, lost).average()
+    chances = np.zeros((attackers + 1, defenders + 1 + attackers))
     for kept in range(1, attackers + 1):
         more = max(kept - attack, 0)
         chances[more:, defenders + kept] = table[: attackers + 1 - more, defenders, kept - more - 1]
     for kept in range(1, defenders + 1):
         more = max(kept - defense, 0)
         chances[:, defenders - kept] = table[:, defenders - more, attack + kept - more - 1]
-    return chances
+    return reshaped(chances, np.arange(-defenders, attackers + 1) > 0) if blitz else chances
 
 
 def grid(
@@ -134,11 +137,12 @@ def _payoffs(rows: int, columns: int, rules: Rules) -> Floats:
     attack, defense = rules.attacker.dice, rules.defender.dice
     attackers, defenders = np.arange(rows + 1), np.arange(columns + 1)
     left, mean, variance = range(attack + defense, attack + defense + 3)
-    sweep = Sweep(rows, columns, variance + 1, rules)
-    sweep.table[:, 0, :attack] = attackers[:, None] > np.arange(attack)
-    sweep.table[0, :, attack:left] = defenders[:, None] > np.arange(defense)
-    sweep.table[:, 0, left] = sweep.table[:, 0, mean] = attackers
-    sweep.table[0, :, mean] = -defenders
+    won, lost = np.zeros((rows + 1, variance + 1)), np.zeros((columns + 1, variance + 1))
+    won[:, :attack] = attackers[:, None] > np.arange(attack)
+    lost[:, attack:left] = defenders[:, None] > np.arange(defense)
+    won[:, left] = won[:, mean] = attackers
+    lost[:, mean] = -defenders
+    sweep = Sweep(rows, columns, rules, won, lost)
     for a, d, later, now in sweep:
         odds = sweep.odds(a, d)
         values = np.matmul(odds[:, None, :], later)[:, 0]

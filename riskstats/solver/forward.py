@@ -16,9 +16,9 @@ import numpy as np
 
 from .. import _checks
 from .._progress import watched
-from ..dice import decisive_odds
+from ..dice import decisive_odds, odds_at
 from ..outcome import Number, Outcome
-from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
+from ..rules import Rules, as_rules, dice_rolled
 from .band import TINY, Band
 from .blitz import check_blitz, reshaped
 from .leaps import can_leap, cross_side
@@ -76,7 +76,7 @@ def endings(
     stop: _checks.Stop | None = None,
 ) -> dict[tuple[int, int], Number]:
     """The probability of each (attackers left, defenders left), given that of each number of attackers."""
-    dice, attackers = dice_rolled(rules, MAX_DICE, MAX_DICE), max(starts)
+    dice, attackers = dice_rolled(rules), max(starts)
     least = max(dice[0], retreat_at + 1), dice[1]
     ended: dict[tuple[int, int], Number] = {}
     states: States = defaultdict(dict)
@@ -103,8 +103,7 @@ def _cross_interior(
     starts: Mapping[int, Number], defenders: int, rules: Rules, least: tuple[int, int], exact: bool
 ) -> States:
     """The states in which the battle first has fewer than the `least` armies of the interior on a side."""
-    dice = dice_rolled(rules, *least)
-    odds = decisive_odds(rules)[dice]
+    odds = odds_at(rules)
     # Exact weights are integers, which share a denominator that gains a factor `base` every `step` armies.
     base, step = math.lcm(*(p.denominator for p in odds.values())), math.gcd(*map(sum, odds))
     dtype = object if exact else float
@@ -165,10 +164,6 @@ def _follow(
 def _moves(rules: Rules, exact: bool) -> dict[tuple[int, int], list[tuple[int, int, Number]]]:
     """For each side's armies up to its dice: what a round may cost in all, the attacker's part, and the chance."""
     return {
-        (a, d): [
-            (lost + killed, lost, p if exact else float(p))
-            for (lost, killed), p in decisive_odds(rules)[dice_rolled(rules, a, d)].items()
-        ]
-        for a in range(1, rules.attacker.dice + 1)
-        for d in range(1, rules.defender.dice + 1)
+        armies: [(lost + killed, lost, p if exact else float(p)) for (lost, killed), p in odds.items()]
+        for armies, odds in decisive_odds(rules).items()
     }

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..dice import decisive_odds
-from ..rules import Rules, dice_rolled
+from ..dice import decisive_odds, odds_at
+from ..rules import Rules
 from .backward import Floats
 from .band import TINY, Band
 
@@ -38,8 +38,7 @@ def cross_side(side: int, start: Pair, least: Pair, rules: Rules, retreat_at: in
         return (pair[1], pair[0]) if side else pair
 
     def moves(armies: int) -> dict[Pair, float]:
-        odds = decisive_odds(rules)[dice_rolled(rules, *turned((armies, floor)))]
-        return {turned(losses): float(p) for losses, p in odds.items()}
+        return {turned(losses): float(p) for losses, p in odds_at(rules, *turned((armies, floor))).items()}
 
     (own, other), (edge, floor) = turned(start), turned(least)
     lines: dict[int, Floats] = defaultdict(lambda: np.zeros(other + 1))

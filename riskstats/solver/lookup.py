@@ -91,9 +91,7 @@ def _table(rules: Rules | str, blitz: bool, attackers: int, defenders: int) -> F
             size - 1 if armies < size else min(max(armies, 2 * size, 64), MAX_TABLE)
             for armies, size in zip((attackers, defenders), table.shape)
         )
-        sweep = Sweep(rows, columns, 1, as_rules(rules))
-        sweep.table[1:, 0] = 1
-        table = sweep.average()[..., 0]
+        table = Sweep(rows, columns, as_rules(rules), won=[1]).average()[..., 0]
         for row in table:
             row[:] = reshaped_chance(row) if blitz else np.minimum(row, 1)
         table[0, 0] = np.nan

@@ -7,8 +7,8 @@ import math
 from functools import lru_cache
 
 from .._checks import beyond_limit
-from ..dice import decisive_odds
-from ..rules import MAX_DICE, Rules, dice_rolled
+from ..dice import odds_at
+from ..rules import Rules, dice_rolled
 
 MAX_SECONDS = 30
 
@@ -29,7 +29,7 @@ def check_work(attackers: int, defenders: int, rules: Rules, retreat_at: int, ex
 
 def _float_seconds(attackers: int, defenders: int, rules: Rules) -> float:
     """Only if a round's cost varies is the work large: then each total of armies is a step, with a band to move."""
-    odds = decisive_odds(rules)[dice_rolled(rules, MAX_DICE, MAX_DICE)]
+    odds = odds_at(rules)
     if len(set(map(sum, odds))) == 1:
         return 0
     pace = [float(sum(p * losses[side] for losses, p in odds.items())) for side in (0, 1)]
@@ -39,7 +39,7 @@ def _float_seconds(attackers: int, defenders: int, rules: Rules) -> float:
 
 def _exact_seconds(attackers: int, defenders: int, rules: Rules, one_by_one: bool) -> float:
     """In the interior whole numbers are added. Along its edges fractions are, at the square of their digits."""
-    attack, defense = dice_rolled(rules, MAX_DICE, MAX_DICE)
+    attack, defense = dice_rolled(rules)
     most = min(attackers, attack), min(defenders, defense)
     moves, bits = _size(rules, (most,))
     inside = attackers * defenders * moves * (attackers + defenders) * bits
@@ -56,8 +56,7 @@ def _exact_seconds(attackers: int, defenders: int, rules: Rules, one_by_one: boo
 @lru_cache(maxsize=256)
 def _size(rules: Rules, states: tuple[tuple[int, int], ...]) -> tuple[float, float]:
     """The moves from these states, and the bits that their odds add to a denominator, for each army that falls."""
-    each = [decisive_odds(rules)[dice_rolled(rules, *state)] for state in states]
+    each = [odds_at(rules, *state) for state in states]
     step = math.gcd(*map(sum, each[-1]))
-    return sum(map(len, each)) / step, math.log2(
-        math.lcm(*(p.denominator for odds in each for p in odds.values()))
-    ) / step
+    denominator = math.lcm(*(p.denominator for odds in each for p in odds.values()))
+    return sum(map(len, each)) / step, math.log2(denominator) / step

@@ -113,8 +113,7 @@ def best_play(
         raise ValueError(
             f"attackers x defenders x attack hands is {rows:,}; the limit with sees_roll is {MAX_POLICY_ROWS:,}"
         )
-    sweep = Sweep(attackers, defenders, 2, rules)
-    sweep.table[1:, 0, 0] = sweep.table[0, 1:, 1] = 1
+    sweep = Sweep(attackers, defenders, rules, won=[1, 0], lost=[0, 1])
     options = [_Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, rules.attacker.dice + 1)]
     attack = np.zeros((attackers + 1, defenders + 1), np.int8)
     defense = np.zeros((*attack.shape, len(options[-1].seen)), np.int8)  # 0 pads the rolls of fewer dice
@@ -136,7 +135,7 @@ class _Attack:
         self.habit = habit and np.array(
             [_checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
         )
-        odds = np.zeros((dice_rolled(rules, dice, MAX_DICE)[1], len(rolls), len(moves) + 1))
+        odds = np.zeros((dice_rolled(rules, dice)[1], len(rolls), len(moves) + 1))
         for reply, by_hand in enumerate(odds, 1):
             for losses, count in count_against_hands(rules, dice, reply).items():
                 by_hand[:, [*moves, (0, 0)].index(losses)] = count

@@ -82,9 +82,8 @@ def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathR
 
 def _survivors(attackers: int, defenders: int, rules: Rules) -> Floats:
     """The chance of each number of survivors, as [defenders - 1, attackers, attackers left]."""
-    sweep = Sweep(attackers, defenders, attackers + 1, rules)
-    sweep.table[:, 0] = np.eye(attackers + 1)
-    sweep.table[0, :, 0] = 1
+    left = np.eye(attackers + 1)
+    sweep = Sweep(attackers, defenders, rules, won=left, lost=left[0])
     return np.ascontiguousarray(sweep.average()[:, 1:].swapaxes(0, 1))
 
 

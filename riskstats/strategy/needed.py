@@ -14,13 +14,12 @@ from .._words import level
 from ..dice import can_hold, can_win
 from ..outcome import slack
 from ..rules import Rules, as_rules
-from ..solver.backward import Floats, Sweep
+from ..solver.backward import Floats, Sweep, margin_chances
 from ..solver.blitz import check_blitz, reshaped_chance
 from .paths import (
     MAX_ATTACKERS,
     MAX_BLITZ_ARMIES,
     PathRules,
-    blitz_chances,
     check_leave,
     check_path,
     check_path_rules,
@@ -67,11 +66,9 @@ def attackers_needed(
         for place in watched(range(len(path))[::-1], "searching along the path"):
             garrison, local = path[place], each[place]
             if blitzed_path:
-                before = blitz_chances(bound, garrison, local) @ np.r_[[not success] * (garrison + 1), won[1:]]
+                before = margin_chances(bound, garrison, local, blitz) @ np.r_[[not success] * (garrison + 1), won[1:]]
             else:
-                sweep = Sweep(bound, garrison, 1, local)
-                sweep.table[:, 0, 0] = won
-                sweep.table[0] = not success
+                sweep = Sweep(bound, garrison, local, won[:, None], lost=not success)
                 before = sweep.average(retreat_at)[:, garrison, 0].copy()
             before[0] = not success
             if place:
@@ -99,10 +96,7 @@ def defenders_needed(
         raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the defender cannot hold")
 
     def chances(bound: int, success: bool) -> Floats:
-        sweep = Sweep(attackers, bound, 1, local)
-        sweep.table[0] = success
-        sweep.table[:, 0] = not success
-        fair = sweep.average()[attackers, :, 0]
+        fair = Sweep(attackers, bound, local, won=[not success], lost=success).average()[attackers, :, 0]
         return reshaped_chance(fair) if blitz else fair
 
     return _fewest("defenders", chances, chance, attackers, MAX_NEEDED)

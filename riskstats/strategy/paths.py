@@ -7,15 +7,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from .. import _checks
 from .._progress import watched
 from .._words import BLITZ, html_summary
 from ..outcome import as_shown
 from ..rules import Rules, as_rules
-from ..solver.backward import Floats, margin_chances
-from ..solver.blitz import check_blitz, reshaped
+from ..solver.backward import margin_chances
+from ..solver.blitz import check_blitz
 from ..solver.forward import endings
 
 if TYPE_CHECKING:
@@ -63,11 +61,6 @@ def check_leave(leave: Any, territories: int) -> tuple[int, ...]:
 def marching_on(survivors: Any, leave: int = 1) -> Any:
     """The attackers of the next territory, for a number or an array of survivors. Too few to leave all stay."""
     return (survivors - leave) * (survivors > leave)
-
-
-def blitz_chances(attackers: int, defenders: int, rules: Rules) -> Floats:
-    """`margin_chances` under Balanced Blitz."""
-    return reshaped(margin_chances(attackers, defenders, rules), np.arange(-defenders, attackers + 1) > 0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -167,5 +160,5 @@ def campaign(
 
 def _blitzed(starts: dict[int, float], defenders: int, rules: Rules) -> dict[tuple[int, int], float]:
     """`endings` under Balanced Blitz, which reshapes the battle of each number of attackers by itself."""
-    chances = list(starts.values()) @ blitz_chances(max(starts), defenders, rules)[list(starts)]
+    chances = list(starts.values()) @ margin_chances(max(starts), defenders, rules, blitz=True)[list(starts)]
     return {(max(margin, 0), max(-margin, 0)): p for margin, p in enumerate(chances.tolist(), -defenders) if p}

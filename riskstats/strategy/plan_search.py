@@ -19,7 +19,6 @@ import numpy as np
 from .._progress import watched
 from ..rules import Rules
 from ..solver.backward import Floats, Ints, margin_chances
-from .paths import blitz_chances
 
 MAX_WORK = 10_000_000_000  # in cells of arrays; about 20 seconds
 CALL, KEPT = 2_000, 150  # the work of a step of Python, and of a cell that stays in memory
@@ -207,7 +206,7 @@ class Search:
         return self._most(values, np.zeros(len(self._placements))) if stacks else np.ones(1)
 
     def _solve(self, defenders: int, rules: Rules) -> Floats:
-        chances = (blitz_chances if self.blitz else margin_chances)(len(self._counts) - 1, defenders, rules)
+        chances = margin_chances(len(self._counts) - 1, defenders, rules, self.blitz)
         chances[0] = 0  # an attack needs an attacker
         self._spend(chances.shape[1] * 8 * CALL + chances.size * 20)
         return chances

@@ -63,8 +63,7 @@ def best_retreat(attackers: int, defenders: int, *, worth: float = 0, rules: Rul
     """
     attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " in best_retreat")
     worth, rules = _checks.real("worth", worth, MAX_WORTH), as_rules(rules)
-    sweep = Sweep(attackers, defenders, 1, rules)
-    sweep.table[1:, 0] = worth
+    sweep = Sweep(attackers, defenders, rules, won=[worth])
     trades = np.array([killed - lost for lost, killed in sweep.moves])
     for a, d, later, now in sweep:
         terms = sweep.odds(a, d) * (trades + later[..., 0])

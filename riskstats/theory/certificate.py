@@ -15,7 +15,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..dice import round_odds
-from ..rules import MAX_DICE, Rules, as_rules, dice_rolled, matchups
+from ..rules import Rules, as_rules, dice_rolled, matchups
 
 MAX_TERMS = 250
 
@@ -39,7 +39,7 @@ class Gaps:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.odds = {dice: round_odds(*dice, rules=rules) for dice in matchups(rules)}
-        self.full = dict(zip(("attackers", "defenders"), dice_rolled(rules, MAX_DICE, MAX_DICE)))
+        self.full = dict(zip(("attackers", "defenders"), dice_rolled(rules)))
         self.reach = max(max(losses) for odds in self.odds.values() for losses in odds)
         self.win, self.after, self.gap = cache(self._win), cache(self._after), cache(self._gap)
 

@@ -6,8 +6,8 @@ from math import lcm
 from typing import NamedTuple
 
 from .._words import count
-from ..dice import decisive_odds
-from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
+from ..dice import odds_at
+from ..rules import Rules, as_rules
 from .certificate import Gaps, Line
 
 HORIZONS = 12, 24, 50, 100  # armies in all; the search widens only while some line is unsettled
@@ -79,7 +79,7 @@ def _with_roots(line: Line, rules: Rules) -> Line:
     axis = int(line.fixed == "defenders")
     stays = []
     for n in range(1, line.armies + 1):
-        odds = decisive_odds(rules)[dice_rolled(rules, MAX_DICE, n) if axis else dice_rolled(rules, n, MAX_DICE)]
+        odds = odds_at(rules, defenders=n) if axis else odds_at(rules, attackers=n)
         stays += [(sum(losses), p) for losses, p in odds.items() if losses[axis] == 0]
     step = lcm(*(cost for cost, _ in stays))
     return line._replace(step=step, roots=tuple(sorted(p ** (step // cost) for cost, p in stays)))

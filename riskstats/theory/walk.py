@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 from .. import _checks
 from ..dice import round_odds
-from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
+from ..rules import Rules, as_rules, dice_rolled
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Walk:
     def of(rules: Rules | str = "classic", dice: tuple[int, int] | None = None) -> "Walk":
         """The walk with these dice, or with all that the rules allow."""
         rules = as_rules(rules)
-        odds = round_odds(*(dice or dice_rolled(rules, MAX_DICE, MAX_DICE)), rules=rules)
+        odds = round_odds(*(dice or dice_rolled(rules)), rules=rules)
         lost, killed = (sum(p * losses[side] for losses, p in odds.items()) for side in (0, 1))
         variance = sum(p * (i - j * lost / killed) ** 2 for (i, j), p in odds.items()) if killed else 0
         return Walk(float(lost), float(killed), float(variance))
