@@ -41,6 +41,7 @@ def test_json_has_every_option(command):
     options = {"through": {"Afghanistan": 2}, "leave": {"China": 3}, "place": 2, "rules": rules}
     plan = rs.best_plan({"Ukraine": 14}, {"India": 3, "China": 2}, **options)
     assert (data["win"], data["placement"]) == (plan.win, {"Ukraine": 2})
+    assert (data["shown"], data["title"]) == ({"win": plan.shown()}, plan.title())
     assert data["steps"] == plan.steps.to_dict("records")
 
 
@@ -63,6 +64,8 @@ def test_entries_as_people_type_them(command, take):
     [
         ("india", "'india' is not one"),
         ("india=2 china", "'china' is not one"),
+        ("india=2 --take india=3", "names 'india' twice"),
+        ("india=2 India=3", "names India twice"),
         ("india=2,5", "whole number"),
         ("india= china=2", "whole number"),
         ("india=2 3", "'3' is not one"),

@@ -7,15 +7,12 @@ from argparse import Namespace
 from .._checks import BeyondLimit
 from .._parameters import HELP, as_flag, read
 from .._tables import write_csv
-from . import commands, plan, text
+from . import commands, text
 
 
 def run(options: Namespace) -> None:
     if options.command == "report":
         return _report(options)
-    if options.command == "plan":
-        answer, lines = plan.answer(options)
-        return print(json.dumps(answer) if options.json else "\n".join(lines))
     try:
         answer = getattr(commands, options.command)(options)
     except BeyondLimit as error:

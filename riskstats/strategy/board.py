@@ -51,9 +51,14 @@ class Board:
         """
         if not hasattr(entries, "items"):
             raise TypeError(f"{name} must be a dict by territory, such as {{'Peru': 3}}, not {quote(entries)}")
-        values: dict[str, Any] = {}
+        named: dict[str, Any] = {}
         for typed, value in entries.items():
-            if (place := self.find(typed)) in self.continents:
+            if (place := self.find(typed)) in named and named[place] != value:
+                raise ValueError(f"{name} names {place} twice, with different values")
+            named[place] = value
+        values: dict[str, Any] = {}
+        for place, value in named.items():
+            if place in self.continents:
                 values = {each: value for each in self.continents[place] if each not in skip} | values
             else:
                 values[place] = value
