@@ -17,15 +17,11 @@ Stop = Callable[[int, int], object]  # from the attackers and defenders left to 
 
 
 class BeyondLimit(ValueError):
-    """A size that is not allowed. `argument` names what was counted, or is "work" for an estimate of that."""
+    """A size that is not allowed. `argument` names what was counted, unless it is an estimate of the work."""
 
-    argument = ""
-
-
-def beyond_limit(argument: str, message: str) -> BeyondLimit:
-    error = BeyondLimit(message)
-    error.argument = argument
-    return error
+    def __init__(self, message: str, argument: str = "") -> None:
+        super().__init__(message)
+        self.argument = argument
 
 
 def quote(value: object) -> str:
@@ -62,7 +58,7 @@ def whole(name: str, value: Any, low: int, high: int | None, where: str = "") ->
     wanted = f"{name} must be a whole number {allowed}{where}"
     if number is None:
         raise TypeError(f"{wanted}, not {quote(value)}")
-    raise beyond_limit(name, f"{wanted}, not {quote(number)}")
+    raise BeyondLimit(f"{wanted}, not {quote(number)}", name)
 
 
 def armies(attackers: object, defenders: object, limit: int = MAX_ARMIES, where: str = "") -> tuple[int, int]:
@@ -86,7 +82,7 @@ def grid_size(max_attackers: object, max_defenders: object, quantiles: int = 0) 
     columns = whole("max_defenders", max_defenders, 1, MAX_ARMIES)
     size = f"max_attackers x max_defenders is {rows:,} x {columns:,} = {rows * columns:,} battles"
     if rows * columns > MAX_GRID:
-        raise beyond_limit("max_attackers", f"{size}; the limit for a grid is {MAX_GRID:,}")
+        raise BeyondLimit(f"{size}; the limit for a grid is {MAX_GRID:,}", "max_attackers")
     if quantiles > (most := MAX_GRID_VALUES // (rows * columns) - 7):  # the other columns
         raise ValueError(f"{size}, which leaves room for {most:,} quantiles, not {quantiles:,}: a grid's limit is 2 GB")
     return rows, columns

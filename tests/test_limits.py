@@ -114,6 +114,8 @@ for call in {list(BEYOND)}:
         ("rs.attackers_needed(3, chance=1)", ValueError, "100%"),
         ("rs.attackers_needed(3, rules='defender.bonus=6')", rs.OutOfReach, "out of reach"),
         ("rs.defenders_needed(3, rules='attacker.bonus=6')", ValueError, "out of reach"),
+        ("rs.campaign(3, [1, 1], rules=iter(rs.Rules, None))", ValueError, "each of 2 territories, not 101 or more"),
+        ("rs.campaign(3, [1, 1], leave=range(1, 10**12))", ValueError, "leave.*not 101 or more"),
         ("rs.campaign(3, [])", ValueError, "defenders"),
         ("rs.campaign(3, [1, 1], rules=['classic'])", ValueError, "each of 2"),
         ("rs.best_garrison(3, territories=4, attackers=5)", ValueError, "at least one"),

@@ -6,7 +6,7 @@ The constants are seconds on the benchmarks' machine, and lean low: a battle nea
 import math
 from functools import lru_cache
 
-from .._checks import beyond_limit
+from .._checks import BeyondLimit
 from ..dice import odds_at
 from ..rules import Rules, dice_rolled
 
@@ -20,10 +20,9 @@ def check_work(attackers: int, defenders: int, rules: Rules, retreat_at: int, ex
         return
     seconds = _exact_seconds(spent, defenders, rules, one_by_one) if exact else _float_seconds(spent, defenders, rules)
     if seconds > MAX_SECONDS:
-        raise beyond_limit(
-            "work",
+        raise BeyondLimit(
             f"{attackers:,} v {defenders:,} under {rules} would take some {math.ceil(seconds):,} seconds; the limit on "
-            f"estimated work is {MAX_SECONDS}. Use fewer armies{', or no exact fractions' * exact}",
+            f"estimated work is {MAX_SECONDS}. Use fewer armies{', or no exact fractions' * exact}"
         )
 
 

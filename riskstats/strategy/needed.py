@@ -16,15 +16,7 @@ from ..outcome import slack
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep, margin_chances
 from ..solver.blitz import check_blitz, reshaped_chance
-from .paths import (
-    MAX_ATTACKERS,
-    MAX_BLITZ_ARMIES,
-    PathRules,
-    check_leave,
-    check_path,
-    check_path_rules,
-    marching_on,
-)
+from .paths import MAX_ATTACKERS, MAX_BLITZ_ARMIES, PathRules, check_leave, check_path, check_path_rules, marching_on
 
 MAX_OPPONENTS = 2_000
 MAX_NEEDED = MAX_ATTACKERS  # so that the answer can be passed to `campaign`

@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _checks
 from .._progress import watched
@@ -25,6 +25,7 @@ MAX_ATTACKERS = 20_000
 MAX_BLITZ_ARMIES = 2_000
 
 PathRules = Rules | str | Sequence[Rules | str]
+T = TypeVar("T")
 
 
 def check_path(defenders: Any, limit: int, where: str) -> tuple[int, ...]:
@@ -39,23 +40,24 @@ def check_path(defenders: Any, limit: int, where: str) -> tuple[int, ...]:
 
 def check_path_rules(rules: Any, territories: int) -> tuple[Rules, ...]:
     """The rules of each territory."""
-    if not _checks.is_list(rules):
-        return (as_rules(rules),) * territories
-    each = tuple(map(as_rules, rules))
-    if len(each) != territories:
-        raise ValueError(f"rules must be one rule set, or one for each of {territories} territories, not {len(each)}")
-    return each
+    wanted = f"rules must be one rule set, or one for each of {territories} territories"
+    return _one_each(rules, as_rules, territories, wanted)
 
 
 def check_leave(leave: Any, territories: int) -> tuple[int, ...]:
     """The armies that stay in each territory that is passed through, which is all but the last."""
-    items = list(islice(leave, MAX_TERRITORIES + 1)) if _checks.is_list(leave) else [leave]
-    each = tuple(_checks.whole("leave", armies, 1, _checks.MAX_ARMIES) for armies in items)
-    if _checks.is_list(leave) and len(each) != territories - 1:
-        raise ValueError(
-            f"leave must be one number, or one for each territory but the last ({territories - 1}), not {len(each)}"
-        )
-    return each if _checks.is_list(leave) else each * (territories - 1)
+    wanted = f"leave must be one number, or one for each territory but the last ({territories - 1})"
+    return _one_each(leave, lambda n: _checks.whole("leave", n, 1, _checks.MAX_ARMIES), territories - 1, wanted)
+
+
+def _one_each(value: Any, check: Callable[[Any], T], places: int, wanted: str) -> tuple[T, ...]:
+    """A checked value for each place, from a list of them or from one for all."""
+    if not _checks.is_list(value):
+        return (check(value),) * places
+    each = tuple(map(check, islice(value, MAX_TERRITORIES + 1)))
+    if len(each) != places:
+        raise ValueError(f"{wanted}, not {len(each)}{' or more' * (len(each) > MAX_TERRITORIES)}")
+    return each
 
 
 def marching_on(survivors: Any, leave: int = 1) -> Any:

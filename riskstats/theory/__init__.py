@@ -10,7 +10,7 @@ _HOMES = {
     "Chain": "markov",
     "ClosedForm": "closed_form",
     "Walk": "walk",
-    "battle_length": "length",
+    "battle_length": "markov",
     "check_certificate": "certificate",
     "closed_form_win": "closed_form",
     "expectation": "recursion",
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from .fairness import fairness_power as fairness_power
     from .fairness import fairness_test as fairness_test
     from .fairness import rounds_to_notice as rounds_to_notice
-    from .length import battle_length as battle_length
     from .markov import Chain as Chain
+    from .markov import battle_length as battle_length
     from .markov import markov_win as markov_win
     from .pearson import goodness_of_fit as goodness_of_fit
     from .proof import prove_all_dice as prove_all_dice

@@ -4,7 +4,8 @@ With Q the transitions among unfinished states and r the chance to win in one ro
 to win solve (I - Q) p = r, and the expected numbers of rounds solve (I - Q) t = 1.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,8 +15,12 @@ from .. import _checks
 from ..dice import round_odds
 from ..rules import Rules, as_rules, matchups
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 MAX_ARMIES = 1_000
 MAX_POWER_ARMIES = 200
+MAX_DRAWN = 0.9  # the chance of a round that costs nobody, which stretches a battle by 1 / (1 - chance)
 _WHERE = " for the Markov chain"
 
 
@@ -35,13 +40,15 @@ class Chain:
         a, d = np.indices((self.attackers, self.defenders)).reshape(2, size) + 1
         attack = np.minimum(a, rules.attacker.dice)
         defense = np.minimum(np.minimum(d, rules.defender.dice), attack if rules.match_dice else d)
-        self.wins_at_once = np.zeros(size)
+        self.wins_at_once, self.ends_at_once = np.zeros((2, size))
         entries = []
         for dice in matchups(rules):
             states = np.flatnonzero((attack == dice[0]) & (defense == dice[1]))
             for (lost, killed), p in round_odds(*dice, rules=rules).items():
-                self.wins_at_once[states[d[states] == killed]] += float(p)
-                rows = states[(a[states] > lost) & (d[states] > killed)]
+                won, wiped_out = d[states] == killed, a[states] == lost
+                self.wins_at_once[states[won]] += float(p)
+                self.ends_at_once[states[won | wiped_out]] += float(p)
+                rows = states[~(won | wiped_out)]
                 entries.append((np.full(len(rows), float(p)), rows, rows - lost * self.defenders - killed))
         values, rows, columns = map(np.concatenate, zip(*entries))
         places = rows.astype(np.int32), columns.astype(np.int32)  # SciPy 1.14 solves with no other index type
@@ -57,15 +64,22 @@ class Chain:
     def power(self) -> Solution:
         """Multiply the distribution by the matrix, a round at a time, until all but 1e-16 of it is absorbed."""
         _checks.armies(self.attackers, self.defenders, MAX_POWER_ARMIES, " for the power method")
-        fighting = np.zeros(len(self.wins_at_once))
-        fighting[-1] = 1
         win, rounds, operations = 0.0, 0.0, 0
-        while (unfinished := float(fighting.sum())) > 1e-16:
+        for fighting in _each_round(self, 1e-16):
             win += float(fighting @ self.wins_at_once)
-            rounds += unfinished
-            fighting = fighting @ self.matrix
+            rounds += float(fighting.sum())
             operations += self.matrix.nnz
         return Solution(win, rounds, operations)
+
+
+def _each_round(chain: Chain, negligible: float) -> Iterator[Any]:
+    """The chance of each unfinished state before each round, while they add up to more than is negligible."""
+    fighting = np.zeros(len(chain.wins_at_once))
+    fighting[-1] = 1
+    forward = chain.matrix.T
+    while fighting.sum() > negligible:
+        yield fighting
+        fighting = forward @ fighting
 
 
 def markov_win(attackers: int, defenders: int, *, rules: Rules | str = "classic") -> float:
@@ -77,3 +91,25 @@ def markov_win(attackers: int, defenders: int, *, rules: Rules | str = "classic"
     attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, _WHERE)
     rules = as_rules(rules)
     return Chain(attackers, defenders, rules).solve().win if attackers and defenders else float(attackers > 0)
+
+
+def battle_length(attackers: int, defenders: int, *, rules: Rules | str = "classic") -> "pd.Series[float]":
+    """The probability of each number of rounds, drawn rounds included. Up to 200 armies a side.
+
+    If rounds can be drawn there is no longest battle, and the Series ends once less than 1e-16 is left.
+
+    >>> battle_length(2, 1).round(4).to_dict()
+    {1: 0.5787, 2: 0.4213}
+    """
+    import pandas as pd
+
+    attackers, defenders = _checks.armies(attackers, defenders, MAX_POWER_ARMIES, " in battle_length")
+    rules, ended = as_rules(rules), [1.0]
+    if attackers and defenders:
+        chain = Chain(attackers, defenders, rules)
+        if (drawn := chain.matrix.diagonal().max()) > MAX_DRAWN:
+            raise ValueError(f"{drawn:.2%} of some rounds are drawn under these rules; the limit is {MAX_DRAWN:.0%}")
+        last = np.flatnonzero(chain.ends_at_once)
+        ended = [0, *(each[last] @ chain.ends_at_once[last] for each in _each_round(chain, 1e-16 if drawn else 0))]
+    lengths = pd.Series(ended, name="probability").rename_axis("rounds")
+    return lengths[lengths > 0]
