@@ -111,7 +111,7 @@ class Outcome:
     @cached_property
     def win(self) -> Number:
         """The chance that no defenders are left."""
-        return self._share(w for _, (_, d), w in self._endings if d == 0)
+        return self._share([w for _, (_, d), w in self._endings if d == 0])
 
     @cached_property
     def loss(self) -> Number:

@@ -133,7 +133,7 @@ def test_probabilities_at_the_limit(armies):
 @pytest.mark.parametrize("name", ["classic", "draws", "capital+ties=draw"])
 def test_the_live_band_is_narrow(monkeypatch, name):
     widths, convolve = [], np.convolve
-    monkeypatch.setattr(np, "convolve", lambda band, kernel: widths.append(len(band)) or convolve(band, kernel))
+    monkeypatch.setattr(np, "convolve", lambda band, *rest: widths.append(len(band)) or convolve(band, *rest))
     rs.battle(14_400, 14_400, rules=name)
     assert max(widths) < 80 * math.sqrt(14_400)
 

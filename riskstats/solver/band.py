@@ -19,11 +19,16 @@ class Band(NamedTuple):
     def high(self) -> int:
         return self.low + len(self.weights) - 1
 
-    def within(self, low: int, high: int) -> "Band":
-        return Band(max(low, self.low), self.weights[max(low - self.low, 0) : max(high + 1 - self.low, 0)])
-
     def convolved(self, kernel: "Band") -> "Band":
         return Band(self.low + kernel.low, np.convolve(self.weights, kernel.weights))
+
+    def convolved_within(self, kernel: "Band", low: int, high: int) -> "Band":
+        """The part of `convolved` from `low` to `high`. Its two tapering ends are computed only if they are in it."""
+        if self.low + kernel.high <= low <= high <= self.high + kernel.low:
+            first, weights = self.low + kernel.high, np.convolve(self.weights, kernel.weights, "valid")
+        else:
+            first, weights = self.convolved(kernel)
+        return Band(max(low, first), weights[max(low - first, 0) : max(high + 1 - first, 0)])
 
     def trimmed(self) -> "Band":
         live = np.flatnonzero(self.weights >= TINY)

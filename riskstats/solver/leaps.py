@@ -92,17 +92,18 @@ def _near_edge(kernel: tuple[float, ...], spare: int, others_spare: int) -> Floa
         while leap < LONGEST_LEAP and 2 * leap * cost <= min(spare - cost - band.high, others_spare):
             leap *= 2
         if band.high + cost * leap > spare - cost:
-            used = min(powers.shape[1], spare - band.low + 1)
+            # The losses that take some of the band to the edge, from a multiple of 32 so that sums round alike.
+            first, used = max(spare - cost - band.high, 0) // 32 * 32, min(powers.shape[1], spare - band.low + 1)
             reach = used + cost
             behind = Band(spare - reach, np.zeros(reach + 1)).plus(band).weights[::-1].copy()
-            blocks[rounds] = np.transpose([powers[:, :used] @ behind[r : r + used] for r in range(cost)])
+            blocks[rounds] = np.transpose([powers[:, first:used] @ behind[first + r : used + r] for r in range(cost)])
         rounds += leap
         if cost * rounds > spare + others_spare:
             break
-        band = band.convolved(_power(kernel, leap)).within(cost * rounds - others_spare, spare).trimmed()
+        band = band.convolved_within(_power(kernel, leap), cost * rounds - others_spare, spare).trimmed()
     chances = np.zeros((rounds, cost))
-    for first, block in blocks.items():
-        chances[first : first + BLOCK] = block
+    for start, block in blocks.items():
+        chances[start : start + BLOCK] = block
     return chances
 
 
