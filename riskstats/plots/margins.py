@@ -89,8 +89,9 @@ def ribbon(
     ax.legend(loc="lower right" if rising else "lower left")
     crossings = np.flatnonzero((margins > 0).astype(int).diff().abs().sum(axis=1))
     if len(crossings) and len(near := margins.iloc[max(crossings[0] - 3, 0) : crossings[-1] + 2]) < 0.45 * len(rows):
-        inset = ax.inset_axes((0.13, 0.6, 0.42, 0.38) if rising else (0.57, 0.5, 0.42, 0.38))
+        inset = ax.inset_axes((0.13, 0.6, 0.42, 0.38) if rising else (0.57, 0.48, 0.42, 0.38))
         _bands(near, armies, inset)
+        inset.set_yticks([0])
         inset.tick_params(labelsize=8, length=2, pad=2)
         inset.xaxis.get_major_locator().set_params(nbins=7)  # type: ignore[call-arg]
         inset.spines[:].set_visible(True)
