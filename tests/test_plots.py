@@ -205,3 +205,17 @@ def test_packed_values_are_those_of_the_grid(ax, size, samples):
     write = {0: percent, 1: signed}.get(samples, partial(with_interval, samples=samples))
     assert list(texts) == list(map(write, values)) and len(text) < 280_000
     assert len(battles) == size**2 or samples == 1
+
+
+def test_guides_and_dots_are_where_their_labels_say(ax):
+    def lines(ax):
+        return {line.get_label(): line.get_xydata() for line in ax.lines}
+
+    rs.plots.heatmap(rs.grid(30, 40), ax=ax)
+    assert all(a == d for a, d in lines(ax)["Equal armies"])
+    assert [text.get_text() for text in ax.texts] == ["Even odds: slope 1.17"]
+    ribbon = lines(rs.plots.ribbon(rs.grid(12, 12), attackers=7, ax=Figure().subplots()))
+    assert set(ribbon["Equal armies"][:, 0]) == {7} and set(ribbon["Margin 0"][:, 1]) == {0}
+    rolled = rs.simulate(5, 5, samples=40, seed=1)
+    dots = lines(rs.plots.histogram(rs.battle(5, 5), simulated=rolled, ax=Figure().subplots()))["Simulated 40×"]
+    assert dict(dots) == rolled.pmf.to_dict()

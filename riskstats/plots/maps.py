@@ -194,9 +194,8 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
     bar.outline.set_visible(False)
     ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
     ax.plot(ends, ends, color=style.INK, gapcolor="white", linewidth=1, linestyle=(0, (4, 4)), label="Equal armies")
-    labeled = (
-        np.ptp(grid[list(BATTLE)].to_numpy(), axis=0).max() < MOST_LABELED if values is None else flag("values", values)
-    )
+    side = np.ptp(grid[list(BATTLE)].to_numpy(), axis=0).max() + 1
+    labeled, size = side <= MOST_LABELED if values is None else flag("values", values), min(75 / side, 11)
     if labeled and len(grid) > 2_500:
         raise ValueError(f"values fit in up to 2,500 cells, not {len(grid):,}")
     for a, d, value in grid[[*BATTLE, column]].dropna().itertuples(index=False) if labeled else ():
@@ -204,7 +203,7 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
         ink = "white" if np.dot(fill[:3], (0.3, 0.59, 0.11)) < 0.5 else style.INK
         behind = {"facecolor": fill, "edgecolor": "none", "pad": 0.6}  # so that no line runs through a number
         text = scale.write(value, digits=0).removesuffix("%")
-        ax.text(a, d, text, ha="center", va="center", size=7.5, color=ink, bbox=behind, in_layout=False)
+        ax.text(a, d, text, ha="center", va="center", size=size, color=ink, bbox=behind, in_layout=False)
     return bar.ax.yaxis, labeled
 
 
