@@ -75,7 +75,7 @@ def test_released_files_and_columns_are_kept(built):
         "that turns 56.8% into 89.3%",
         "At 25 v 25 the exact chance is 65.6% under classic",
         "At 10 v 10 the exact share is 26.9% under classic and 54.9% under draws",
-        "Under classic rules (exact), 50% takes 10, 70% takes 12",
+        "Under classic rules, 50% takes 10, 70% takes 12",
         "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
         "Even odds against 50 then take 51 attackers, not 95",
         "it is 17 instead of 19",

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-PHONE = 41  # the characters that fit across a narrow phone; there, each row of a wider table becomes a card
+FITS = {"narrow": 41, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
 
 
 def html_table(table: pd.DataFrame, formats: Mapping[str, Callable[[Any], str]]) -> str:
@@ -23,7 +23,7 @@ def html_table(table: pd.DataFrame, formats: Mapping[str, Callable[[Any], str]])
         cells = [f'<td class="{kind}" data-label="{escape(heading)}">{escape(text)}</td>' for text in texts]
         columns.append([f'<th scope="col" class="{kind}">{escape(heading)}</th>', *cells])
     head, *rows = (f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns))
-    fit = "wide" if width > PHONE else "narrow"
+    fit = next((name for name, most in FITS.items() if width <= most), "wide")
     return f'<table class="{fit}">\n<thead>{head}</thead><tbody>{"".join(rows)}</tbody></table>'
 
 

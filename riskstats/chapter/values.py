@@ -50,7 +50,7 @@ def _points(ax: Axes, readout: Readout, step: int) -> dict[str, Any]:
     for axis, values in enumerate(ticks):  # in hundredths of a pixel
         pixels = ax.transData.transform(np.column_stack([values, values]))[:, axis]
         places.append(_steps(np.rint(100 * (height - pixels if axis else pixels)).astype(int)))
-    return {"text": readout.text, "places": places, "columns": columns}
+    return {"text": readout.text, "note": readout.note, "places": places, "columns": columns}
 
 
 def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str], NDArray[np.int64]]:

@@ -7,6 +7,9 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 from matplotlib.axes import Axes
 
+from .._words import COUNTING
+
+COUNT = COUNTING.capitalize()
 Formats = Mapping[str, Callable[[Any], str]]
 
 
@@ -14,16 +17,20 @@ class Readout(NamedTuple):
     table: pd.DataFrame
     at: tuple[str, ...]
     text: str
+    note: str
     formats: Formats
 
 
 READOUTS: WeakKeyDictionary[Axes, Readout] = WeakKeyDictionary()
 
 
-def readout(ax: Axes, table: pd.DataFrame, at: str | tuple[str, str], text: str, /, **formats: Any) -> None:
+def readout(
+    ax: Axes, table: pd.DataFrame, at: str | tuple[str, str], text: str, /, note: str = COUNT, **formats: Any
+) -> None:
     """Say what the report shows when a reader points at this plot.
 
     `at` is the column of `table` that runs across the plot, or the two that run across and up. `text` names columns
     in braces, as in "{attackers} v {defenders}: {win}", and `formats` has a function for any that is not a count.
+    `note` is small print.
     """
-    READOUTS[ax] = Readout(table, (at,) if isinstance(at, str) else at, text, formats)
+    READOUTS[ax] = Readout(table, (at,) if isinstance(at, str) else at, text, note, formats)

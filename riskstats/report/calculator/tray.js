@@ -111,7 +111,7 @@ const Tray = (() => {
     part("tray").hidden = !fight && !state.dropped;
     say("attackers-left", fight ? String(fight.attackers + question.behind) : "–");
     say("defenders-left", fight ? String(fight.defenders) : "–");
-    say("attackers-count", question.behind ? "one stays behind" : "fighting armies");
+    say("attackers-count", question.behind ? "with the one that stays behind" : "fighting armies");
     say("defenders-count", isPath ? `territory ${fight.territory + 1} of ${fight.path.length}` : "");
     part("board").classList.toggle("hundreds", Math.max(question.attackers + question.behind, ...question.defenders) > 99);
     part("board").style.setProperty(

@@ -53,7 +53,7 @@
       for (const side in box) marker.style[side] = `${box[side] * scale}px`;
       marker.hidden = false;
       marker.classList.toggle("line", !isMap);
-      const note = [panel.dataset.title, "Attackers exclude the army that stays behind"].filter(Boolean).join("\n");
+      const note = [panel.dataset.title, data.note].filter(Boolean).join("\n");
       readout.replaceChildren(textAt(data, at), element("small", { textContent: note }));
       // Above the point, clear of a finger, and never beyond the panel's sides.
       const above = (isMap ? box.top - box.height / 2 : frameTop - top + 40) * scale - readout.offsetHeight - 14;

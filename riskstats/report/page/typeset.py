@@ -105,7 +105,7 @@ class Typesetter(mistune.HTMLRenderer):
             else:
                 body += text
         _, top, width, height = (float(n) / FONT_SIZE * 1.06 for n in svg.attrib["viewBox"].split())
-        style = f"width:{width:.3f}em;height:{height:.3f}em;vertical-align:{-top - height:.3f}em"
+        style = f"--width:{width:.3f}em;height:{height:.3f}em;vertical-align:{-top - height:.3f}em"
         return (
             f'<svg class="math" role="img" aria-label="{escape(tex)}" viewBox="{svg.attrib["viewBox"]}" '
             f'style="{style}">{body}</svg>'
