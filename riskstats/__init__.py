@@ -27,6 +27,7 @@ __all__ = [
     "best_play",
     "best_retreat",
     "campaign",
+    "classic_board",
     "defenders_needed",
     "grid",
     "named_rules",
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
         best_play,
         best_retreat,
         campaign,
+        classic_board,
         defenders_needed,
     )
 else:

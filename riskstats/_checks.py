@@ -102,7 +102,7 @@ def probability(name: str, value: object) -> float:
     """A probability strictly between 0 and 1. A NumPy float32 0.3 is read as the 0.3 it prints as."""
     number = float(str(value)) if hasattr(value, "dtype") and real(name, value) else real(name, value)
     if not 0 < number < 1:
-        why = ": dice never give certainty" if number == 1 else ""
+        why = ": for near certainty, ask for 0.999" if number == 1 else ""
         raise ValueError(f"{name} must be above 0 and below 1 (100%), such as 0.8, not {quote(value)}{why}")
     return number
 

@@ -39,7 +39,7 @@ def chance(name: str, value: Any) -> float:
         raise ValueError(f"{name} {quote(value)} is ambiguous: it may mean 1% or 100%; write it with a % sign")
     share = float(number / 100 if match[2] or number > 1 else number)
     if not 0 < share < 1:
-        why = ": dice never give certainty" if share == 1 else ""
+        why = ": for near certainty, ask for 99.9%" if share == 1 else ""
         raise ValueError(f"{name} must be above 0% and below 100%, not {quote(value)}{why}")
     return share
 

@@ -307,3 +307,7 @@ def test_quick_commands_load_nothing_heavy(line):
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"pandas", "matplotlib", "scipy", "sympy", "IPython", "papermill"}
+
+
+def test_rules_by_name_alone(run):
+    assert run("rules capital") == run("rules --rules capital")

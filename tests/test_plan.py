@@ -338,3 +338,25 @@ def test_a_simpler_search_answers_where_the_full_one_is_too_large(monkeypatch):
         assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
         wins.append(plan.win)
     assert wins[0] >= wins[1] > wins[2]
+
+
+def test_more_stacks_give_no_worse_a_plan_when_the_search_is_simplified(monkeypatch):
+    mine, take = {"Ukraine": 12, "Alaska": 12}, {"Ural": 1, "Siberia": 14, "Yakutsk": 1, "Kamchatka": 1}
+    two = rs.best_plan(mine, take | {"Japan": 1, "China": 1})
+    real = rs.strategy.plan.work
+    monkeypatch.setattr(rs.strategy.plan, "work", lambda *a: float("inf") if a[2] > 2 and a[-1] else real(*a))
+    three = rs.best_plan(mine | {"Siam": 2}, take | {"Japan": 1, "China": 1})
+    assert three.win >= two.win - 1e-12 and three.mine["Siam"] == 2 and three.orders
+    assert three.simplified and "simplified" in three.title() and not two.simplified
+
+
+def test_an_attack_that_should_fail_says_how_it_does():
+    order = rs.best_plan({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15}).orders[0]
+    first = rs.battle(order.armies - 1, 15)
+    assert f"fail ({first.loss:.0%}), leaving about {-first.quantile(first.loss / 2)} defenders" in order.order
+
+
+def test_rules_for_ones_own_territory_are_refused():
+    with pytest.raises(ValueError, match="Siam cannot have rules"):
+        rs.best_plan({"Siam": 9}, {"India": 2}, rules={"Siam": "attacker-commander"})
+    assert str(rs.best_plan({"Siam": 9}, {"India": 2}, rules={"Asia": "wall"}).rules["India"]) == "wall"

@@ -1,5 +1,6 @@
 import dataclasses
 import pickle
+from base64 import b64decode
 from itertools import permutations
 
 import numpy as np
@@ -117,3 +118,24 @@ def test_rules_are_frozen_and_a_changed_copy_drops_the_name():
 def test_bad_rules_name_their_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         rs.battle(3, 3, rules=text)
+
+
+def test_rules_that_release_1_pickled_still_work():
+    rules = pickle.loads(
+        b64decode(
+            "gASVzgAAAAAAAACMFXJpc2tzdGF0cy5ydWxlcy5tb2RlbJSMBVJ1bGVzlJOUKYGUfZQojAhhdHRhY2tlcpRoAIwEU2lkZZSTlCmB"
+            "lH2UKIwEZGljZZRLA4wFZmFjZXOUSwZLBksGh5SMBWJvbnVzlCmMBWNsYW1wlIl1YowIZGVmZW5kZXKUaAcpgZR9lChoCksDaAtL"
+            "BksGSwaHlGgNKWgOiXVijAR0aWVzlGgFjAptYXRjaF9kaWNllImMBV90ZXh0lIwPY2FwaXRhbCt6b21iaWVzlHViLg=="
+        )
+    )
+    assert rules == Rules.parse("capital+zombies") and str(rules) == "capital+zombies"
+    assert rs.battle(4, 4, rules=rules).win == rs.battle(4, 4, rules="defender.dice=3+ties=attacker").win
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"), [("capital,zombies", "with +"), ("Capital zombies", "with +"), ("blitz", "--balanced-blitz")]
+)
+def test_advice_never_leads_to_another_battle(text, advice):
+    with pytest.raises(ValueError) as error:
+        Rules.parse(text)
+    assert advice in str(error.value)

@@ -144,6 +144,8 @@ def read_command(words: list[str]) -> argparse.Namespace:
         words = [*words[1:2], "--help"]
     if words[0][:1].isdigit():
         words = ["odds", *words]
+    elif words[0] == "rules" and words[1:] and not words[1].startswith("-"):
+        words = ["rules", "--rules", *words[1:]]
     elif words[0] not in EXAMPLES and not words[0].startswith("-"):
         raise ValueError(f"unknown command {quote(words[0])}; {suggestion(words[0], EXAMPLES)}")
     top = parser()

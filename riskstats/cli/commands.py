@@ -94,10 +94,13 @@ def plan(options: Namespace) -> Answer:
         name: {each: whole_number(f"--{name} for {_checks.quote(each)}", n) for each, n in ask.entries(name).items()}
         for name in ("mine", "take", "through", "leave")
     }
-    local = dict.fromkeys(board.neighbors, ask.rules) | board.spread("--rules-in", ask.entries("rules-in"))
+    mine = board.spread("--mine", armies["mine"])
+    local = {name: ask.rules for name in board.neighbors if name not in mine}
+    local |= board.spread("--rules-in", ask.entries("rules-in"), mine)
     place = whole_number("--place", options.place)
     best = rs.best_plan(**armies, place=place, rules=local, board=board, balanced_blitz=options.balanced_blitz)
     result = {name: getattr(best, name) for name in ("mine", "take", "through", "balanced_blitz", "win", "placement")}
+    result["simplified"] = best.simplified
     result |= {"rules": {name: str(each) for name, each in best.rules.items()}, "on_board": True}
     result["steps"] = [step._asdict() for step in best.orders]
     return result | {"title": best.title(), "shown": {"win": best.shown()}}

@@ -1,6 +1,7 @@
 """The distribution of the margin: of one battle, and along a row or column of a grid."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,7 +98,8 @@ def ribbon(
         inset.spines[:].set_visible(True)
         inset.grid(axis="x", color="#dddddd", linewidth=0.6)
     lines = [f"{level(q)} quantile of the margin: {{{name}}}" for q, name in reversed(levels.items())]
-    readout(ax, rows, free, "\n".join(["{attackers} v {defenders}", *lines]), **dict.fromkeys(levels.values(), signed))
+    formats: dict[str, Any] = dict.fromkeys(levels.values(), signed)
+    readout(ax, rows, free, "\n".join(["{attackers} v {defenders}", *lines]), **formats)
     return ax
 
 

@@ -93,7 +93,10 @@ def _known(kind: str, word: str, known: list[str]) -> str:
     for candidate in known:
         if re.sub(r"[\s_-]", "", candidate) == re.sub(r"[\s_-]", "", word):
             return candidate
-    raise ValueError(f"unknown {kind} {quote(word)}; {suggestion(word, known)}")
+    advice = "join them with +" if set(re.split(r"[\s,]+", word)) <= set(known) else suggestion(word, known)
+    if "blitz" in word:
+        advice = "Balanced Blitz is an option of its own: balanced_blitz=True, or --balanced-blitz"
+    raise ValueError(f"unknown {kind} {quote(word)}; {advice}")
 
 
 def _value(key: str, text: str) -> object:

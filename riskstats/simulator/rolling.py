@@ -34,7 +34,7 @@ def check_seed(seed: Seed) -> int | None:
 def refuse_blitz(balanced_blitz: bool) -> None:
     """Whoever passes a solved battle's options to the simulator is told why this one cannot be had."""
     if _checks.flag("balanced_blitz", balanced_blitz):
-        raise ValueError("Balanced Blitz is no way to roll dice, so it cannot be simulated; `battle` solves it")
+        raise ValueError("Balanced Blitz is no way to roll dice, so it cannot be simulated; ask for its odds instead")
 
 
 class Stops:

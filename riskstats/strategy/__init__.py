@@ -1,5 +1,6 @@
 """A player's decisions, solved exactly for any rules."""
 
+from .board import classic_board
 from .choices import best_play
 from .garrison import best_garrison
 from .needed import OutOfReach, attackers_needed, defenders_needed
@@ -15,5 +16,6 @@ __all__ = [
     "best_play",
     "best_retreat",
     "campaign",
+    "classic_board",
     "defenders_needed",
 ]

@@ -49,10 +49,11 @@ def best_plan(
     through = _armies(board, "through", {} if through is None else through, mine | take)
     leave = _armies(board, "leave", {} if leave is None else leave, board.neighbors.keys() - mine - take.keys())
     enemies = take | through
-    local = board.spread("rules", rules) if isinstance(rules, Mapping) else dict.fromkeys(enemies, rules)
+    local = board.spread("rules", rules, mine) if isinstance(rules, Mapping) else dict.fromkeys(enemies, rules)
     local = {name: as_rules(each) for name, each in (dict.fromkeys(enemies, "classic") | local).items()}
     for clash, fault in (
         (mine.keys() & enemies, "cannot be both yours and the enemy's"),
+        (mine.keys() & local, "cannot have rules: they go by the territory attacked, also the attacker's"),
         (take.keys() & through, "cannot be in both take and through"),
         (leave.keys() - mine - take.keys(), "must be yours or a target, to leave armies there"),
     ):
@@ -81,7 +82,7 @@ def best_plan(
     whole("the number of territories in take and through", reachable.bit_count(), 1, MAX_ENEMIES)
     defenders = {u: enemies[names[u]] for u in members(reachable)}
     start = partial(Search, borders, keep, [local.get(name, Rules()) for name in names], defenders, mask(take), blitz)
-    search, part, column = _search(start, borders, spare, free, mask(take), defenders)
+    _, search, part, column = _search(start, borders, spare, free, mask(take), defenders)
     for v, armies in search.spare.items():
         placed[names[v]] += int(armies[column]) - spare[v]
     return Plan(
@@ -92,10 +93,11 @@ def best_plan(
         placement={name: armies for name, armies in placed.items() if armies},
         rules={name: local[name] for name in enemies},
         balanced_blitz=blitz,
+        simplified=not search.converge or len(search.spare) < len(spare),
         _search=search,
         _names=names,
         _column=column,
-        _tasks=search.deal(mask(names[v] for v in spare), part, column),
+        _tasks=search.deal(mask(names[v] for v in search.spare), part, column),
     )
 
 
@@ -110,10 +112,12 @@ def _search(
     place: int,
     goals: int,
     defenders: dict[int, int],
-) -> tuple[Search, int, int]:
-    """A finished search, the territories that it may use, and the best placement.
+    simplify: bool = True,
+) -> tuple[float, Search, int, int]:
+    """The best chance, its finished search, the territories that it may use, and the best placement.
 
-    If the full search is too large, a simpler one chooses the placement, and also the plan if it still is.
+    If the full search is too large, a simpler one chooses the placement. If it still is, the simpler one gives the
+    plan too, unless a full search does better with only the largest stacks.
     """
     stacks, enemies = (sum(1 << t for t in side) for side in (spare, defenders))
     ways = math.comb(place + len(spare) - 1, place)
@@ -124,24 +128,32 @@ def _search(
     parts = sorted([region for region in found if region & goals == goals] or [goals], key=int.bit_count)
     estimate = partial(work, len(found), list(defenders.values()), len(spare), max(spare.values()) + place)
 
-    def solve(armies: Any, converge: bool) -> tuple[Search, int, int]:
+    def solve(armies: Any, converge: bool) -> tuple[float, Search, int, int]:
         if estimate(len(armies), converge) > MAX_WORK / 2:
             raise TooLarge
         search = start(dict(zip(spare, armies.T)), converge)
         values = np.array([search.team(stacks, part) for part in parts])
         search.allowance = math.inf
         part, column = np.argwhere(values >= values.max() * (1 - 1e-12))[0]
-        return search, parts[part], int(column)
+        return values.max(), search, parts[part], int(column)
 
     with suppress(TooLarge):
         if ways <= MAX_PLACEMENTS and len(found) < MAX_REGIONS:
             cuts = np.array(list(combinations(range(place + len(spare) - 1), len(spare) - 1)), int)
             armies = np.diff(cuts, prepend=-1, append=place + len(spare) - 1) - 1 + list(spare.values())
+            if not simplify:
+                return solve(armies, converge=True)
             with suppress(TooLarge):
                 return solve(armies, converge=True)
             simpler = solve(armies, converge=False)
-            with suppress(TooLarge):
-                return solve(armies[[simpler[2]]], converge=True) if ways > 1 else simpler
+            if ways > 1:
+                with suppress(TooLarge):
+                    return solve(armies[[simpler[3]]], converge=True)
+            largest = sorted(spare.items(), key=lambda stack: -stack[1])
+            for most in range(len(spare) - 1, 1, -1):
+                with suppress(ValueError):  # too large as well
+                    fewer = _search(start, borders, dict(sorted(largest[:most])), place, goals, defenders, False)
+                    return fewer if fewer[0] > simpler[0] else simpler
             return simpler
     drops = ["territories of take or through", "stacks of mine", "armies to place"][: 1 + (len(spare) > 1) + (ways > 1)]
     raise ValueError(

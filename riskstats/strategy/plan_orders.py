@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._checks import whole
-from .._words import BLITZ, count, listed
+from .._words import BLITZ, count, listed, percent
 from ..outcome import as_shown
 from ..rules import Rules
 from .board import Board
@@ -47,6 +47,7 @@ class Plan:
     placement: dict[str, int]
     rules: dict[str, Rules]
     balanced_blitz: bool
+    simplified: bool  # the position was too large for the full search
     _search: Search
     _names: list[str]
     _column: int
@@ -190,7 +191,10 @@ class Plan:
         task, u = self._tasks[0], self._next[0]
         keep = self._search.keep[task.source]
         if held:
-            yield f"Expect it to fail, leaving about {count(held, 'defender')}."
+            fails = np.cumsum(self._next[2][: self._defenders(u)])  # from the most defenders left down
+            usual = self._defenders(u) - int((fails >= fails[-1] / 2).argmax())
+            yield f"Expect it to fail ({percent(fails[-1], 0)}), leaving about {count(usual, 'defender')}."
+            yield f"In a typical success of the plan it leaves {held}."
             return
         tasks = self._divide(left - keep)
         if not tasks[1].part:
@@ -208,6 +212,7 @@ class Plan:
         rules = set(map(str, self.rules.values()))
         blitz = f", {BLITZ}" if self.balanced_blitz else ""
         kind = f"{rules.pop() if len(rules) == 1 else 'mixed'} rules{blitz}"
+        kind += "; a simplified search, so a better plan may exist" * self.simplified
         return f"{self.shown()} to take {count(len(self.take), 'territory')} ({kind}; armies as on the board)"
 
     def __repr__(self) -> str:
