@@ -16,7 +16,7 @@ dependencies:
   - scipy=1.18.1
   - sympy=1.14.0
   - ipykernel=7.4.0
-  - pillow=13.0.0
+  - pillow=12.3.0
   - pip
   - pip:
       - ziamath==0.13

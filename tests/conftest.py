@@ -1,3 +1,4 @@
+import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -21,3 +22,9 @@ settings.load_profile("seeded")
 )
 def rules(request):
     return rs.Rules.parse(request.param)
+
+
+@pytest.fixture(autouse=True)
+def own_plot_settings():
+    with matplotlib.rc_context():  # a Chapter sets the report's look for its whole process
+        yield

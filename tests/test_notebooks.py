@@ -11,6 +11,7 @@ import nbformat
 import pytest
 from builds import ROOT
 
+from riskstats._parameters import HELP
 from riskstats.report import notebooks
 from riskstats.report.notebooks import CHAPTERS
 from riskstats.report.refresh import refresh
@@ -35,8 +36,8 @@ def test_notebooks_use_only_documented_names():
             assert not node.attr.startswith("_")
             if re.fullmatch(r"rs|rs\.plots|rs\.theory|chapter|style|order|generating", ast.unparse(node.value)):
                 used.add(node.attr)
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]+`", manual)).lower()))
-    assert len(used) > 50 and not {name for name in used if name.lower() not in documented}
+    documented = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", manual))))
+    assert len(used) > 50 and not used - documented - set(HELP)  # the manual spells the parameters in capitals
 
 
 def test_stored_notebooks_have_outputs_for_nbval_to_compare():
