@@ -1,5 +1,6 @@
 """How long the report takes to build, beside release 1.0.0 from this checkout's history."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,8 @@ RELEASE = "519a2d9"
 def seconds(source: Path, out: Path, *flags: str) -> float:
     start = time.perf_counter()
     command = [sys.executable, "-m", "riskstats", "report", "--out", str(out), *flags]
-    subprocess.run(command, cwd=source, check=True, stdout=subprocess.DEVNULL)
+    apart = os.environ | {"PYTHONPATH": str(source)}  # and not in the checkout, whose store it would read
+    subprocess.run(command, cwd=out.parent, env=apart, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

@@ -45,6 +45,7 @@ def prose(out):
 
 def report(out, *flags, chapters=None, **options):
     """Build, and return the progress that was printed."""
+    options.setdefault("cwd", out.parent)  # away from the checkout's own store
     done = subprocess.run(command(out, *flags, chapters=chapters), capture_output=True, text=True, **options)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     assert str(out / "report.html") in done.stdout.splitlines()[-1]

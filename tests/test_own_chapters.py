@@ -140,6 +140,13 @@ def test_a_damaged_entry_is_never_used(kept, tmp_path):
     assert shelf.take("other", tmp_path / "other") is None
 
 
+def test_a_build_into_another_folder_reads_the_store_of_the_current_one(kept, tmp_path, monkeypatch):
+    elsewhere = store.Store(tmp_path / "build")
+    assert elsewhere.take(kept[2], tmp_path / "a") is None
+    monkeypatch.chdir(tmp_path)
+    assert elsewhere.take(kept[2], tmp_path / "a") == {"blocks": ["text"]}
+
+
 def test_the_store_is_bounded_and_ignored_by_git(kept, tmp_path, monkeypatch):
     monkeypatch.setattr(store, "MOST_BYTES", 2_000)
     for key in "abcdefghijkl":

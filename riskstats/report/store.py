@@ -38,17 +38,20 @@ class Store:
         return hashlib.sha256(json.dumps([notebook.name, cells, parameters, self._setting]).encode()).hexdigest()
 
     def take(self, key: str, files: Path) -> Any:
-        """A kept chapter's part of the page, with its files written into `files`; or None."""
-        try:
-            with ZipFile(self.folder / f"{key}.zip") as entry:  # zip checks each file's checksum as it reads
-                part, names = json.loads(entry.read(key))
-                for name in names:
-                    entry.extract(name, files)
-            (self.folder / f"{key}.zip").touch()
-        except Exception:  # damage shows as many kinds of error
-            shutil.rmtree(files, ignore_errors=True)
-            return None
-        return part
+        """A kept chapter's part of the page, with its files written into `files`; or None.
+
+        The current folder's store is read too, since `make report` builds there and `make report SIZE=40` elsewhere.
+        """
+        for path in (self.folder / f"{key}.zip", Path(NAME, f"{key}.zip")):
+            try:
+                with ZipFile(path) as entry:  # zip checks each file's checksum as it reads
+                    part, names = json.loads(entry.read(key))
+                    entry.extractall(files, names)
+                path.touch()
+                return part
+            except Exception:  # damage shows as many kinds of error
+                shutil.rmtree(files, ignore_errors=True)
+        return None
 
     def keep(self, key: str, part: Any, files: Path) -> None:
         """Keep a chapter if there is room. A build never fails for the store's sake."""
