@@ -132,6 +132,8 @@ def test_the_line_of_even_odds_runs_from_edge_to_edge(ax, column, rules):
 
 def test_a_small_grid_has_its_values_in_its_cells(ax):
     texts = {text.get_position(): text.get_text() for text in rs.plots.heatmap(rs.grid(4, 3), ax=ax).texts}
+    ax.figure.draw_without_rendering()
+    assert not ax.get_legend().get_window_extent().overlaps(ax.bbox)
     assert len(texts) == 12 and (texts[2, 1], texts[1, 2]) == ("75", "11")
     assert not rs.plots.heatmap(rs.grid(4, 3), "q50", values=False, ax=Figure().subplots()).texts
 

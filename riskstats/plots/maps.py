@@ -119,7 +119,7 @@ def heatmap(
     if column == "win" and not labeled and (rise := slope(frontier(grid, "win", 0.5))) is not None:
         box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"}
         ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size=9, bbox=box)
-    ax.legend(loc="upper left", frameon=True)
+    _legend(ax, labeled)
     return ax
 
 
@@ -146,11 +146,11 @@ def difference(
     colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
     scale = Scale(f"{_scale(column, 1).label}: change in {unit}", colors, -end, end, partial(signed, digits=1))
     ax = style.current(ax)
-    bar, _ = _paint(changes := (factor * change).reset_index(), column, scale, values, ax)
+    bar, labeled = _paint(changes := (factor * change).reset_index(), column, scale, values, ax)
     _offer(changes, column, scale.label, scale.write, ax)
     bar.set_label_text(scale.label.replace(": ", ":\n"))
     bar.set_major_formatter(lambda n, _: f"{round(n, 9):+g}".replace("-", "−") if round(n, 9) else "0")
-    ax.legend(loc="upper left", frameon=True)
+    _legend(ax, labeled)
     return ax
 
 
@@ -205,6 +205,13 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
         text = scale.write(value, digits=0).removesuffix("%")
         ax.text(a, d, text, ha="center", va="center", size=size, color=ink, bbox=behind, in_layout=False)
     return bar.ax.yaxis, labeled
+
+
+def _legend(ax: Axes, labeled: bool) -> None:
+    if labeled:  # inside, it would hide values
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=2)
+    else:
+        ax.legend(loc="upper left", frameon=True)
 
 
 def _offer(grid: pd.DataFrame, column: str, label: str, write: Callable[..., str], ax: Axes) -> None:
