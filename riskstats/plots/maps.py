@@ -190,8 +190,7 @@ def _scale(column: str, armies: float) -> Scale:
 def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, ax: Axes) -> tuple[Axis, bool]:
     """The cells, the line of equal armies and the color bar. Returns the bar's axis, and whether cells have values."""
     image = tiles(grid, column, ax, cmap=scale.colors, vmin=scale.low, vmax=scale.high)
-    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=scale.label)
-    bar.outline.set_visible(False)
+    bar = style.color_bar(ax, image, scale.label)
     ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
     ax.plot(ends, ends, color=style.INK, gapcolor="white", linewidth=1, linestyle=(0, (4, 4)), label="Equal armies")
     side = np.ptp(grid[list(BATTLE)].to_numpy(), axis=0).max() + 1
@@ -204,7 +203,7 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, a
         behind = {"facecolor": fill, "edgecolor": "none", "pad": 0.6}  # so that no line runs through a number
         text = scale.write(value, digits=0).removesuffix("%")
         ax.text(a, d, text, ha="center", va="center", size=size, color=ink, bbox=behind, in_layout=False)
-    return bar.ax.yaxis, labeled
+    return bar, labeled
 
 
 def _legend(ax: Axes, labeled: bool) -> None:

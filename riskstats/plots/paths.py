@@ -41,9 +41,7 @@ def campaign(attack: Campaign, *, most: int | None = None, ax: Axes | None = Non
     ax.set_xticks(range(len(shown)), [f"{n}\n({attack.defenders[n - 1]:,})" for n in shown], size=8)
     ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", xlim=(-0.6, len(shown) - 0.4), ylim=(0, 1.02))
     style.percent_ticks(ax.yaxis)
-    bar = ax.figure.colorbar(shades, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="Attackers left")
-    bar.outline.set_visible(False)
-    style.whole_ticks(bar.ax.yaxis)
+    style.whole_ticks(style.color_bar(ax, shades, "Attackers left"))
     text = (
         "Territory {number}\nChance to take it: {taken}\nChance to be stopped here: {stopped}\nAttackers left: {left}"
     )

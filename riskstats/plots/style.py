@@ -5,6 +5,7 @@ from typing import Any
 from matplotlib import rcsetup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
@@ -52,6 +53,13 @@ def current(ax: Axes | None) -> Axes:
 
         return plt.gca()
     return ax
+
+
+def color_bar(ax: Axes, colors: ScalarMappable, label: str) -> Axis:
+    """A color bar that belongs to the panel, and so moves with it. Returns its axis."""
+    bar = ax.figure.colorbar(colors, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
+    bar.outline.set_visible(False)
+    return bar.ax.yaxis
 
 
 def whole_ticks(*axes: Axis, sign: bool = False) -> None:

@@ -82,7 +82,16 @@ def best_plan(
     whole("the number of territories in take and through", reachable.bit_count(), 1, MAX_ENEMIES)
     defenders = {u: enemies[names[u]] for u in members(reachable)}
     start = partial(Search, borders, keep, [local.get(name, Rules()) for name in names], defenders, mask(take), blitz)
-    _, search, part, column = _search(start, borders, spare, free, mask(take), defenders)
+    try:
+        _, search, part, column = _search(start, borders, spare, free, mask(take), defenders)
+    except TooLarge:
+        drops = ["territories of take or through"]
+        if len(spare) > 1:
+            drops += ["stacks of mine", "armies to place"] if free else ["stacks of mine"]
+        raise ValueError(
+            f"{count(len(spare), 'stack')} against {count(len(defenders), 'territory')} is too large to search: "
+            f"drop some {listed(drops, 'or')}"
+        ) from None
     for v, armies in search.spare.items():
         placed[names[v]] += int(armies[column]) - spare[v]
     return Plan(
@@ -137,26 +146,22 @@ def _search(
         part, column = np.argwhere(values >= values.max() * (1 - 1e-12))[0]
         return values.max(), search, parts[part], int(column)
 
-    with suppress(TooLarge):
-        if ways <= MAX_PLACEMENTS and len(found) < MAX_REGIONS:
-            cuts = np.array(list(combinations(range(place + len(spare) - 1), len(spare) - 1)), int)
-            armies = np.diff(cuts, prepend=-1, append=place + len(spare) - 1) - 1 + list(spare.values())
-            if not simplify:
-                return solve(armies, converge=True)
-            with suppress(TooLarge):
-                return solve(armies, converge=True)
-            simpler = solve(armies, converge=False)
-            if ways > 1:
-                with suppress(TooLarge):
-                    return solve(armies[[simpler[3]]], converge=True)
-            largest = sorted(spare.items(), key=lambda stack: -stack[1])
-            for most in range(len(spare) - 1, 1, -1):
-                with suppress(ValueError):  # too large as well
-                    fewer = _search(start, borders, dict(sorted(largest[:most])), place, goals, defenders, False)
-                    return fewer if fewer[0] > simpler[0] else simpler
-            return simpler
-    drops = ["territories of take or through", "stacks of mine", "armies to place"][: 1 + (len(spare) > 1) + (ways > 1)]
-    raise ValueError(
-        f"{count(len(spare), 'stack')} against {count(len(defenders), 'territory')} is too large to search: "
-        f"drop some {listed(drops, 'or')}"
-    )
+    if ways > MAX_PLACEMENTS or len(found) >= MAX_REGIONS:
+        raise TooLarge
+    cuts = np.array(list(combinations(range(place + len(spare) - 1), len(spare) - 1)), int)
+    armies = np.diff(cuts, prepend=-1, append=place + len(spare) - 1) - 1 + list(spare.values())
+    try:
+        return solve(armies, converge=True)
+    except TooLarge:
+        if not simplify:
+            raise
+    simpler = solve(armies, converge=False)
+    if ways > 1:
+        with suppress(TooLarge):
+            return solve(armies[[simpler[3]]], converge=True)
+    largest = sorted(spare.items(), key=lambda stack: -stack[1])
+    for most in range(len(spare) - 1, 1, -1):
+        with suppress(TooLarge):
+            fewer = _search(start, borders, dict(sorted(largest[:most])), place, goals, defenders, simplify=False)
+            return fewer if fewer[0] > simpler[0] else simpler
+    return simpler
