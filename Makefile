@@ -67,7 +67,7 @@ bench: _check $(call _with,test)
 
 _check:
 	@$(if $(_version),,$(error riskstats needs Python 3.11 or newer, which $(PYTHON) is not; choose one with PYTHON=))
-	@"$(PYTHON)" -m riskstats._parameters $(_given)
+	@"$(PYTHON)" -m riskstats.parameters $(_given)
 
 $(_venv)/installed-%: pyproject.toml constraints.txt
 	@echo 'Installing pinned packages into $(_venv); this happens once.'

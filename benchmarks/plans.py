@@ -7,7 +7,7 @@ from itertools import product
 from statistics import mean
 
 import riskstats as rs
-from riskstats.strategy.board import classic_board
+from riskstats.planner.board import classic_board
 
 from .timing import growth
 

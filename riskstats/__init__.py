@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from . import theory as theory
     from .dice import round_odds
     from .outcome import Outcome
+    from .planner import best_plan, classic_board
     from .rules import Rules, Side, named_rules
     from .simulator import play, simulate, simulate_grid
     from .solver import battle, grid, win_chance
@@ -50,11 +51,9 @@ if TYPE_CHECKING:
         OutOfReach,
         attackers_needed,
         best_garrison,
-        best_plan,
         best_play,
         best_retreat,
         campaign,
-        classic_board,
         defenders_needed,
     )
 else:
@@ -63,7 +62,7 @@ else:
         if name in ("plots", "theory"):
             return import_module(f".{name}", __name__)
         if name in __all__:
-            for home in ("rules", "dice", "outcome", "solver", "simulator", "strategy"):
+            for home in ("rules", "dice", "outcome", "solver", "simulator", "strategy", "planner"):
                 if hasattr(module := import_module(f".{home}", __name__), name):
                     globals()[name] = getattr(module, name)
                     return globals()[name]

@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import whole
+from .inputs.checks import whole
 from .rules import MAX_DICE, TIE_LOSSES, Rules, Side, as_rules, dice_rolled, matchups, pairs_compared, scores
 from .rules.side import MAX_HANDS, count_hands, faces_of
 

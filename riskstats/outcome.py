@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
-from ._words import BLITZ, html_summary, level, percent, signed
+from .inputs import checks
+from .outputs.words import BLITZ, html_summary, level, percent, signed
 from .rules import Rules
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def as_shown(chance: Number, otherwise: Number, smallest: Number, against: float
     A float of 0 may be an impossibility or an underflow. Chances thin out step by step, so nothing has underflowed
     if the `smallest` one above 0 in the whole calculation is still far from doing so. Fractions never do.
     """
-    against = None if against is None else _checks.probability("against", against)
+    against = None if against is None else checks.probability("against", against)
     certain = not (chance and otherwise) and smallest > 1e-250
     return percent(bool(chance) if certain else chance, digits, against=against, certain=certain)
 
@@ -94,7 +94,7 @@ class Outcome:
         retreat_at: int,
         weights: Mapping[tuple[int, int], Number],
         samples: int | None = None,
-        stop: _checks.Stop | None = None,
+        stop: checks.Stop | None = None,
         balanced_blitz: bool = False,
     ) -> None:
         self.attackers, self.defenders, self.rules = attackers, defenders, rules
@@ -125,7 +125,7 @@ class Outcome:
 
     def chance(self, event: Event) -> Number:
         """The chance of an ending for which `event(attackers left, defenders left)` is true."""
-        _checks.function("event", event, "lambda a, d: a >= 5", optional=False)
+        checks.function("event", event, "lambda a, d: a >= 5", optional=False)
         return self._share(w for _, (a, d), w in self._endings if event(a, d))
 
     @cached_property
@@ -177,14 +177,14 @@ class Outcome:
         """The chance of this margin or less. An array of margins gives an array."""
         if _is_array(margin):
             return _each(self.cdf, margin, object if self.exact else float)
-        reached = bisect_right(self._endings, _checks.real("margin", margin), key=itemgetter(0))
+        reached = bisect_right(self._endings, checks.real("margin", margin), key=itemgetter(0))
         return _printable(self._running[reached] / self._running[-1])
 
     def quantile(self, q: ArrayLike | Fraction) -> Any:
         """The smallest margin m with P(margin <= m) >= q, for q strictly between 0 and 1. An array gives an array."""
         if _is_array(q):
             return _each(self.quantile, q, int)
-        share = _checks.probability("q", q)
+        share = checks.probability("q", q)
         target = q if isinstance(q, Fraction) else Fraction(str(share))
         allowance = 0 if self.exact else slack(share)
         margins, rising, falling = self._tails
@@ -194,7 +194,7 @@ class Outcome:
 
     def win_interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """Wilson's interval for a simulated chance to win. That of a solved battle has no width."""
-        confidence, win = _checks.probability("confidence", confidence), float(self.win)
+        confidence, win = checks.probability("confidence", confidence), float(self.win)
         return wilson(win, self.samples, confidence) if self.samples else (win, win)
 
     def shown(self, event: str | Event = "win", *, against: float | None = 0.5) -> str:
@@ -204,7 +204,7 @@ class Outcome:
         chance comes with its interval.
         """
         if isinstance(event, str) and event not in EVENTS:
-            raise ValueError(f"event must be win, loss, retreat or a function, not {_checks.quote(event)}")
+            raise ValueError(f"event must be win, loss, retreat or a function, not {checks.quote(event)}")
         happens = EVENTS[event] if isinstance(event, str) else event
         chance = getattr(self, event) if isinstance(event, str) else self.chance(event)
         if self.samples:
@@ -244,7 +244,7 @@ class Outcome:
             "mean margin": signed(self.mean, 2),
             "standard deviation": f"{self.std:,.2f}",
         }
-        rows |= {f"{level(q)} quantile": signed(self.quantile(q)) for q in _checks.QUANTILES}
+        rows |= {f"{level(q)} quantile": signed(self.quantile(q)) for q in checks.QUANTILES}
         return html_summary(self._title(), rows)
 
 

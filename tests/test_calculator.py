@@ -12,8 +12,8 @@ import pytest
 from browsers import accessibility_faults, chromium_only, travel
 
 import riskstats as rs
-from riskstats._parameters import read
-from riskstats._words import percent
+from riskstats.outputs.words import percent
+from riskstats.parameters import read
 from riskstats.report import calculator
 from riskstats.rules import NAMED, dice_rolled
 from riskstats.rules.text import SETTINGS

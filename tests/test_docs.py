@@ -13,8 +13,8 @@ import pytest
 
 import riskstats as rs
 from riskstats import chapter
-from riskstats._parameters import HELP, as_variable, read
 from riskstats.cli import main
+from riskstats.parameters import HELP, as_variable, read
 from riskstats.rules import NAMED
 
 ROOT = Path(__file__).parents[1]

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import riskstats as rs
-from riskstats import _progress
+from riskstats.outputs import progress
 from riskstats.solver import forward
 
 BEYOND = {
@@ -156,7 +156,7 @@ def test_work_of_some_seconds_is_accepted(monkeypatch, armies, rules, exact):
 def test_only_long_work_shows_a_sign_of_life(monkeypatch, caplog, call):
     eval(call)
     assert not caplog.text
-    monkeypatch.setattr(_progress, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
     eval(call)
     assert "step 1 of" in caplog.text
 

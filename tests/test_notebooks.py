@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from builds import ROOT
 
-from riskstats._parameters import HELP
+from riskstats.parameters import HELP
 from riskstats.report import notebooks
 from riskstats.report.notebooks import CHAPTERS
 from riskstats.report.refresh import refresh

@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import binomtest
 
 import riskstats as rs
-from riskstats._bins import bin_span, bin_width
-from riskstats._tables import write_csv
-from riskstats._words import percent
+from riskstats.outputs.bins import bin_span, bin_width
+from riskstats.outputs.tables import write_csv
+from riskstats.outputs.words import percent
 
 
 def test_reference_statistics():

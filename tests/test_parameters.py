@@ -7,7 +7,7 @@ from pathlib import Path
 import papermill
 import pytest
 
-from riskstats._parameters import HELP, as_flag, as_variable, read
+from riskstats.parameters import HELP, as_flag, as_variable, read
 from riskstats.report import notebooks
 
 ROOT = Path(__file__).parents[1]

@@ -10,9 +10,9 @@ import pytest
 
 import riskstats as rs
 from benchmarks.plans import perfect_play, positions
-from riskstats.strategy import plan as planning
-from riskstats.strategy import plan_search
-from riskstats.strategy.board import classic_board
+from riskstats.planner import plan as planning
+from riskstats.planner import search as plan_search
+from riskstats.planner.board import classic_board
 
 BOARD = classic_board()
 AUSTRALIA = {"Indonesia": 3, "New Guinea": 2, "Western Australia": 4, "Eastern Australia": 1}
@@ -343,8 +343,8 @@ def test_a_simpler_search_answers_where_the_full_one_is_too_large(monkeypatch):
 def test_more_stacks_give_no_worse_a_plan_when_the_search_is_simplified(monkeypatch):
     mine, take = {"Ukraine": 12, "Alaska": 12}, {"Ural": 1, "Siberia": 14, "Yakutsk": 1, "Kamchatka": 1}
     two = rs.best_plan(mine, take | {"Japan": 1, "China": 1})
-    real = rs.strategy.plan.work
-    monkeypatch.setattr(rs.strategy.plan, "work", lambda *a: float("inf") if a[2] > 2 and a[-1] else real(*a))
+    real = planning.work
+    monkeypatch.setattr(planning, "work", lambda *a: float("inf") if a[2] > 2 and a[-1] else real(*a))
     three = rs.best_plan(mine | {"Siam": 2}, take | {"Japan": 1, "China": 1})
     assert three.win >= two.win - 1e-12 and three.mine["Siam"] == 2 and three.orders
     assert three.simplified and "simplified" in three.title() and not two.simplified

@@ -9,9 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import riskstats as rs
-from riskstats import _parameters as parameters
-from riskstats import _parsing
+from riskstats import parameters
 from riskstats.cli.question import read_armies
+from riskstats.inputs import parsing
 from riskstats.rules.text import NAMED, SETTINGS
 
 
@@ -148,8 +148,8 @@ def test_fuzzed_rules(text):
 @settings(max_examples=500)
 @given(texts)
 def test_fuzzed_numbers(text):
-    assert isinstance(value_or_clear_error(lambda: _parsing.whole_number("size", text), "size"), int | None)
-    chance = value_or_clear_error(lambda: _parsing.chance("odds", text), "odds")
+    assert isinstance(value_or_clear_error(lambda: parsing.whole_number("size", text), "size"), int | None)
+    chance = value_or_clear_error(lambda: parsing.chance("odds", text), "odds")
     assert chance is None or 0 < chance < 1
     assert all(isinstance(n, int) for n in value_or_clear_error(lambda: read_armies([text]), "armies") or [])
 

@@ -6,7 +6,18 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["rules", "dice", "outcome", "solver simulator", "strategy theory", "plots", "chapter", "report", "cli"]
+LAYERS = [
+    "rules",
+    "dice",
+    "outcome",
+    "solver simulator",
+    "strategy theory",
+    "planner",
+    "plots",
+    "chapter",
+    "report",
+    "cli",
+]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

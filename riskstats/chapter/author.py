@@ -13,11 +13,11 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib.axes import Axes
 
-from .._checks import quote
-from .._parameters import CHAPTER_PARAMETERS, Parameters, read
-from .._tables import write_csv
-from .._words import count
+from ..inputs.checks import quote
 from ..outcome import wilson
+from ..outputs.tables import write_csv
+from ..outputs.words import count
+from ..parameters import CHAPTER_PARAMETERS, Parameters, read
 from ..plots.style import theme
 from ..rules import Rules, as_rules
 from ..simulator import simulate_grid

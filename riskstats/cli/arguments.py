@@ -5,8 +5,8 @@ import sys
 from typing import Any, NoReturn
 
 from .. import __version__
-from .._checks import quote, suggestion
-from .._parameters import HELP, as_flag
+from ..inputs.checks import quote, suggestion
+from ..parameters import HELP, as_flag
 
 EXAMPLES = {
     "odds": [

@@ -9,8 +9,8 @@ from typing import Any
 
 import riskstats as rs
 
-from .. import _checks
-from .._parsing import chance, whole_number
+from ..inputs import checks
+from ..inputs.parsing import chance, whole_number
 from ..outcome import EVENTS
 from ..rules import dice_rolled
 from ..simulator.rolling import dice_for
@@ -43,7 +43,7 @@ def odds(options: Namespace) -> Answer:
     for side, won, behind in (("attackers", outcome.win, ask.behind), ("defenders", outcome.loss, 0)):
         if won > 1e-250 and not outcome.retreat:
             result[f"{side}_if_they_win"] = getattr(outcome, f"expected_{side}") / won + behind
-    result |= {name: outcome.quantile(q) for name, q in _checks.quantile_columns(_checks.QUANTILES).items()}
+    result |= {name: outcome.quantile(q) for name, q in checks.quantile_columns(checks.QUANTILES).items()}
     return result | {"shown": {name: outcome.shown(event) for name, event in events.items()}, "pmf": outcome.margins}
 
 
@@ -86,12 +86,12 @@ def needed(options: Namespace) -> Answer:
 
 
 def plan(options: Namespace) -> Answer:
-    from ..strategy.board import as_board  # `odds` and `roll` start sooner without it
+    from ..planner.board import as_board  # `odds` and `roll` start sooner without it
 
     ask = Question(options)
     board = as_board("classic" if options.board in (None, "classic") else read_board(options.board))
     armies = {
-        name: {each: whole_number(f"--{name} for {_checks.quote(each)}", n) for each, n in ask.entries(name).items()}
+        name: {each: whole_number(f"--{name} for {checks.quote(each)}", n) for each, n in ask.entries(name).items()}
         for name in ("mine", "take", "through", "leave")
     }
     mine = board.spread("--mine", armies["mine"])
@@ -126,7 +126,7 @@ def roll(options: Namespace) -> Answer:
         ]
     try:
         outcome = rs.battle(attackers, defenders, **battle)
-    except _checks.BeyondLimit:  # too large to solve, which does not spoil the rolls
+    except checks.BeyondLimit:  # too large to solve, which does not spoil the rolls
         return result | dict.fromkeys(["win", "mean", "cdf"])
     luck = {"worse": lambda x, y: x - y < a - d, "better": lambda x, y: x - y > a - d}
     result |= {"win": outcome.win, "mean": outcome.mean, "cdf": outcome.cdf(a - d)}

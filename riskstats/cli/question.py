@@ -7,8 +7,8 @@ from operator import lt
 from pathlib import Path
 from typing import Any
 
-from .._checks import quote, whole
-from .._parsing import whole_number
+from ..inputs.checks import quote, whole
+from ..inputs.parsing import whole_number
 from ..rules import Rules, dice_rolled
 
 _VERSUS = r"(?i)(?<![a-z])(against|versus|vs\.?|v\.?|x)(?![a-z])"

@@ -4,9 +4,9 @@ import json
 import sys
 from argparse import Namespace
 
-from .._checks import BeyondLimit
-from .._parameters import HELP, as_flag, read
-from .._tables import write_csv
+from ..inputs.checks import BeyondLimit
+from ..outputs.tables import write_csv
+from ..parameters import HELP, as_flag, read
 from . import commands, text
 
 

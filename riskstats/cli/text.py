@@ -10,10 +10,10 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from .._bins import bin_span, bin_width
-from .._checks import QUANTILES, quantile_column
-from .._words import BLITZ, count, level, listed, signed
+from ..inputs.checks import QUANTILES, quantile_column
 from ..outcome import as_shown
+from ..outputs.bins import bin_span, bin_width
+from ..outputs.words import BLITZ, count, level, listed, signed
 from ..rules.text import SETTINGS
 from .commands import Answer
 

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
 
-from .._checks import quote
+from ..inputs.checks import quote
+from ..planner.board import Board
+from ..planner.orders import Plan
 from ..solver.backward import Floats
-from ..strategy.board import Board
-from ..strategy.plan_orders import Plan
 from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
 WORLD = 19.5  # the way around the classic board, whose neighbors are about 2 apart

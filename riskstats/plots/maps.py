@@ -14,9 +14,9 @@ from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from .._checks import flag, quote, real
-from .._words import level, percent, signed
+from ..inputs.checks import flag, quote, real
 from ..outcome import with_interval
+from ..outputs.words import level, percent, signed
 from . import style
 from .readouts import readout
 

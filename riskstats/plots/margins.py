@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .._bins import bin_span, bin_width
-from .._checks import quote, whole
-from .._words import level, percent, signed
+from ..inputs.checks import quote, whole
 from ..outcome import Outcome
+from ..outputs.bins import bin_span, bin_width
+from ..outputs.words import level, percent, signed
 from . import style
 from .maps import quantile_of, require
 from .readouts import readout

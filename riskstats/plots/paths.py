@@ -7,8 +7,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
 from .. import strategy
-from .._checks import quote, whole
-from .._words import percent
+from ..inputs.checks import quote, whole
+from ..outputs.words import percent
 from ..strategy.paths import Campaign
 from . import style
 from .readouts import readout

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .._words import COUNTING
+from ..outputs.words import COUNTING
 
 COUNT = COUNTING.capitalize()
 Formats = Mapping[str, Callable[[Any], str]]

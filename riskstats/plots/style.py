@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
-from .._words import signed
+from ..outputs.words import signed
 
 ATTACKER, DEFENDER = "#c2432b", "#2569a8"
 INK, GRAY, PURPLE, GREEN, GOLD = "#222222", "#8a8a8a", "#5e3c99", "#1b8a6b", "#c8930a"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from .._parameters import Parameters
+from ..parameters import Parameters
 from ..simulator.many import check_work
 from . import folder, kernels, page
 from .notebooks import Notebook, gather

@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from .._parameters import notebooks_in
+from ..parameters import notebooks_in
 
 CHAPTERS = [
     "01_overview",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from .._checks import flag, quote, whole
+from ..inputs.checks import flag, quote, whole
 from . import text as text_form
 from .named import NAMED
 from .side import MAX_DICE, Side, extreme_rolls, scores

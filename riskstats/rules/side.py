@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from .._checks import flag, is_list, quote, whole
+from ..inputs.checks import flag, is_list, quote, whole
 
 MAX_DICE = 6
 MAX_FACES = 20

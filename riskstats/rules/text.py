@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .._checks import quote, suggestion
-from .._words import count, listed
+from ..inputs.checks import quote, suggestion
+from ..outputs.words import count, listed
 from .named import NAMED
 from .side import Side
 

@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._progress import watched
-from .._tables import STATISTICS, grid_frame
+from ..inputs import checks
 from ..outcome import Outcome, slack
+from ..outputs.progress import watched
+from ..outputs.tables import STATISTICS, grid_frame
 from ..rules import Rules, as_rules
 from .rolling import Seed, Stops, check_seed, dice_for, refuse_blitz
 
@@ -40,7 +40,7 @@ def simulate(
     seed: Seed = None,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
-    stop: _checks.Stop | None = None,
+    stop: checks.Stop | None = None,
     threads: int | None = None,
     balanced_blitz: bool = False,
 ) -> Outcome:
@@ -50,10 +50,10 @@ def simulate(
     >>> low < 0.5676 < high
     True
     """
-    attackers, defenders = _checks.armies(attackers, defenders)
-    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    attackers, defenders = checks.armies(attackers, defenders)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     rules, threads = as_rules(rules), _check_threads(threads)
-    _checks.stop_rule(stop, attackers, defenders)
+    checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
     samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
     entropy = np.random.SeedSequence(check_seed(seed)).entropy
@@ -67,12 +67,12 @@ def simulate_grid(
     samples: int = 300,
     seed: Seed = None,
     rules: Rules | str = "classic",
-    quantiles: Sequence[float] = _checks.QUANTILES,
+    quantiles: Sequence[float] = checks.QUANTILES,
     threads: int | None = None,
 ) -> "pd.DataFrame":
     """Roll every battle of a grid `samples` times. The rows and columns are those of `grid`."""
-    levels = _checks.quantile_columns(quantiles)
-    rows, columns = _checks.grid_size(max_attackers, max_defenders, len(levels))
+    levels = checks.quantile_columns(quantiles)
+    rows, columns = checks.grid_size(max_attackers, max_defenders, len(levels))
     rules, threads = as_rules(rules), _check_threads(threads)
     samples = check_work(range(1, rows + 1), range(1, columns + 1), samples, rules)
     entropy = np.random.SeedSequence(check_seed(seed)).entropy
@@ -111,12 +111,12 @@ def check_work(
     attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules, stops: bool = False
 ) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
-    samples = _checks.whole("samples", samples, 1, None)
+    samples = checks.whole("samples", samples, 1, None)
     a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
     rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders)
     limit = MAX_ROUNDS // 10 if stops or dice_for(rules).rerolls else MAX_ROUNDS  # such rounds are slower
     if samples > (most := int(limit / rounds)):
-        cause = f"samples must be at most {most:,} here, not {_checks.quote(samples)}"
+        cause = f"samples must be at most {most:,} here, not {checks.quote(samples)}"
         cause = cause if most else f"these armies are too many to simulate even once (about {rounds:.1e} rounds)"
         raise ValueError(
             f"{cause}: the limit is about {limit:.0e} rounds. The exact method (battle or grid) needs no samples"
@@ -130,7 +130,7 @@ def cores() -> int:
 
 
 def _check_threads(threads: int | None) -> int:
-    return cores() if threads is None else _checks.whole("threads", threads, 1, 1_024)
+    return cores() if threads is None else checks.whole("threads", threads, 1, 1_024)
 
 
 def _one_battle(
@@ -142,7 +142,7 @@ def _one_battle(
     entropy: Any,
     threads: int,
     cell: int = 0,
-    stop: _checks.Stop | None = None,
+    stop: checks.Stop | None = None,
 ) -> Outcome:
     dice, stops = dice_for(rules), Stops(stop, attackers, defenders) if stop else None
 

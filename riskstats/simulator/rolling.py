@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._progress import watched
+from ..inputs import checks
+from ..outputs.progress import watched
 from ..rules import TIE_LOSSES, Rules, Side, matchups, pairs_compared, scores
 
 MAX_JOINT_ROLLS = 2**16  # beyond this, each side's hand is looked up by itself
@@ -28,19 +28,19 @@ def check_seed(seed: Seed) -> int | None:
     """The `seed=` argument as a number. A Generator gives one, and so moves on."""
     if isinstance(seed, np.random.Generator):
         return int.from_bytes(seed.bytes(16))
-    return None if seed is None else _checks.whole("seed", seed, 0, None, " or a NumPy Generator")
+    return None if seed is None else checks.whole("seed", seed, 0, None, " or a NumPy Generator")
 
 
 def refuse_blitz(balanced_blitz: bool) -> None:
     """Whoever passes a solved battle's options to the simulator is told why this one cannot be had."""
-    if _checks.flag("balanced_blitz", balanced_blitz):
+    if checks.flag("balanced_blitz", balanced_blitz):
         raise ValueError("Balanced Blitz is no way to roll dice, so it cannot be simulated; ask for its odds instead")
 
 
 class Stops:
     """A `stop` function for arrays. It is asked once about each state that comes up, by one thread at a time."""
 
-    def __init__(self, stop: _checks.Stop, attackers: int, defenders: int) -> None:
+    def __init__(self, stop: checks.Stop, attackers: int, defenders: int) -> None:
         self._stop, self._asking = stop, Lock()
         self._answers = np.full((attackers + 1, defenders + 1), -1, np.int8)
         self._answers[0] = self._answers[:, 0] = True

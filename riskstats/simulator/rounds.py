@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import _checks
+from ..inputs import checks
 from ..rules import TIE_LOSSES, Rules, Side, as_rules, dice_rolled, scores
 from .rolling import Seed, check_seed, refuse_blitz
 
@@ -37,7 +37,7 @@ def play(
     *,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
-    stop: _checks.Stop | None = None,
+    stop: checks.Stop | None = None,
     seed: Seed = None,
     balanced_blitz: bool = False,
 ) -> Iterator[Round]:
@@ -47,15 +47,15 @@ def play(
     >>> last.defenders_left
     0
     """
-    attackers, defenders = _checks.armies(attackers, defenders)
-    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
-    _checks.function("stop", stop, "lambda a, d: a < d")
+    attackers, defenders = checks.armies(attackers, defenders)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    checks.function("stop", stop, "lambda a, d: a < d")
     refuse_blitz(balanced_blitz)
     return _rounds(attackers, defenders, as_rules(rules), retreat_at, stop, random.Random(check_seed(seed)))
 
 
 def _rounds(
-    attackers: int, defenders: int, rules: Rules, retreat_at: int, stop: _checks.Stop | None, rng: random.Random
+    attackers: int, defenders: int, rules: Rules, retreat_at: int, stop: checks.Stop | None, rng: random.Random
 ) -> Iterator[Round]:
     while attackers > retreat_at and defenders > 0 and not (stop and stop(attackers, defenders)):
         dice = dice_rolled(rules, attackers, defenders)

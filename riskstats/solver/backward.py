@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _checks
-from .._progress import watched
-from .._tables import STATISTICS, grid_frame
 from ..dice import Losses, decisive_odds
+from ..inputs import checks
 from ..outcome import slack
+from ..outputs.progress import watched
+from ..outputs.tables import STATISTICS, grid_frame
 from ..rules import Rules, as_rules
 from .blitz import reshaped
 
@@ -95,7 +95,7 @@ def grid(
     max_defenders: int,
     *,
     rules: Rules | str = "classic",
-    quantiles: Sequence[float] = _checks.QUANTILES,
+    quantiles: Sequence[float] = checks.QUANTILES,
 ) -> "pd.DataFrame":
     """Solve every battle from 1 v 1 up to these armies, a row each, ordered by attackers and then defenders.
 
@@ -104,8 +104,8 @@ def grid(
     >>> grid(10, 10).iloc[-1][["win", "q50"]].round(3).tolist()
     [0.568, 2.0]
     """
-    levels = _checks.quantile_columns(quantiles)
-    rows, columns = _checks.grid_size(max_attackers, max_defenders, len(levels))
+    levels = checks.quantile_columns(quantiles)
+    rows, columns = checks.grid_size(max_attackers, max_defenders, len(levels))
     rules = as_rules(rules)
     table = _payoffs(rows, columns, rules)[1:, 1:]
     results = {name: np.empty((rows, columns), int if name in levels else float) for name in (*STATISTICS, *levels)}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
+from ..inputs import checks
 from ..outcome import slack
 
 HOPELESS = 0.05  # a side with this chance or less never wins
@@ -20,7 +20,7 @@ ENDING_POWER = 1.8
 
 def check_blitz(balanced_blitz: object, **others: object) -> bool:
     """The `balanced_blitz=` argument, which goes with none of the `others`."""
-    wanted = _checks.flag("balanced_blitz", balanced_blitz)
+    wanted = checks.flag("balanced_blitz", balanced_blitz)
     for name, given in others.items():
         if wanted and given:
             raise ValueError(f"Balanced Blitz settles a whole battle at once, in floats, so it cannot go with {name}")

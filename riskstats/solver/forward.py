@@ -14,10 +14,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from .. import _checks
-from .._progress import watched
 from ..dice import decisive_odds, odds_at
+from ..inputs import checks
 from ..outcome import Number, Outcome
+from ..outputs.progress import watched
 from ..rules import Rules, as_rules, dice_rolled
 from .band import TINY, Band
 from .blitz import check_blitz, reshaped
@@ -37,7 +37,7 @@ def battle(
     *,
     rules: Rules | str = "classic",
     retreat_at: int = 0,
-    stop: _checks.Stop | None = None,
+    stop: checks.Stop | None = None,
     exact: bool = False,
     balanced_blitz: bool = False,
 ) -> Outcome:
@@ -51,12 +51,12 @@ def battle(
     >>> battle(2, 1, exact=True).win
     Fraction(1955, 2592)
     """
-    exact = _checks.flag("exact", exact)
-    limit = (MAX_EXACT, " for exact fractions") if exact else (_checks.MAX_ARMIES, "")
-    attackers, defenders = _checks.armies(attackers, defenders, *limit)
-    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    exact = checks.flag("exact", exact)
+    limit = (MAX_EXACT, " for exact fractions") if exact else (checks.MAX_ARMIES, "")
+    attackers, defenders = checks.armies(attackers, defenders, *limit)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     rules = as_rules(rules)
-    _checks.stop_rule(stop, attackers, defenders)
+    checks.stop_rule(stop, attackers, defenders)
     blitz = check_blitz(balanced_blitz, exact=exact, retreat_at=retreat_at, stop=stop)
     check_work(attackers, defenders, rules, retreat_at, exact, one_by_one=bool(stop))
     weights = endings({attackers: Fraction(1) if exact else 1.0}, defenders, rules, retreat_at, exact, stop)
@@ -73,7 +73,7 @@ def endings(
     rules: Rules,
     retreat_at: int = 0,
     exact: bool = False,
-    stop: _checks.Stop | None = None,
+    stop: checks.Stop | None = None,
 ) -> dict[tuple[int, int], Number]:
     """The probability of each (attackers left, defenders left), given that of each number of attackers."""
     dice, attackers = dice_rolled(rules), max(starts)
@@ -139,7 +139,7 @@ def _cross_interior(
 
 
 def _follow(
-    states: States, rules: Rules, retreat_at: int, exact: bool, stop: _checks.Stop | None
+    states: States, rules: Rules, retreat_at: int, exact: bool, stop: checks.Stop | None
 ) -> dict[tuple[int, int], Number]:
     """Follow states one by one until the battle ends."""
     attack, defense = rules.attacker.dice, rules.defender.dice

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._progress import watched
+from ..inputs import checks
+from ..outputs.progress import watched
 from ..rules import Rules, as_rules
 from .backward import Floats, Ints, Sweep
 from .blitz import check_blitz, reshaped_chance
@@ -43,7 +43,7 @@ def win_chance(
     as_rules(rules)
     blitz = check_blitz(balanced_blitz)
     if all(np.isscalar(armies) for armies in (attackers, defenders)):
-        battle_size = _checks.armies(attackers, defenders)
+        battle_size = checks.armies(attackers, defenders)
         if max(battle_size) > MAX_TABLE:
             return battle(*battle_size, rules=rules, balanced_blitz=blitz).win
         return _table(rules, blitz, *battle_size).item(battle_size)
@@ -59,7 +59,7 @@ def _armies(name: str, value: ArrayLike) -> Ints:
         suspects = [array.min(initial=0).item(), array.max(initial=0).item()]
         suspects += array[array != array.round()][:1].tolist() if array.dtype.kind == "f" else []
     for item in suspects:
-        _checks.whole(name, item, 0, _checks.MAX_ARMIES)
+        checks.whole(name, item, 0, checks.MAX_ARMIES)
     return array.astype(np.int64, copy=False)
 
 
@@ -74,7 +74,7 @@ def _look_up(a: Ints, d: Ints, rules: Rules | str, blitz: bool) -> Floats:
         return table.take(a * table.shape[1] + d)
     beyond = np.maximum(a, d) > MAX_TABLE
     pairs, index = np.unique([a[beyond], d[beyond]], axis=1, return_inverse=True)
-    _checks.whole(f"different battles with over {MAX_TABLE:,} armies on a side", pairs.shape[1], 0, MAX_BEYOND)
+    checks.whole(f"different battles with over {MAX_TABLE:,} armies on a side", pairs.shape[1], 0, MAX_BEYOND)
     chances = np.array(_look_up(a * ~beyond, d * ~beyond, rules, blitz))
     solved = [battle(*pair, rules=rules, balanced_blitz=blitz).win for pair in watched(pairs.T.tolist(), "solving")]
     chances[beyond] = np.array(solved)[index.ravel()]

@@ -6,8 +6,8 @@ The constants are seconds on the benchmarks' machine, and lean low: a battle nea
 import math
 from functools import lru_cache
 
-from .._checks import BeyondLimit
 from ..dice import odds_at
+from ..inputs.checks import BeyondLimit
 from ..rules import Rules, dice_rolled
 
 MAX_SECONDS = 30

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._tables import grid_frame
-from .._words import html_summary
 from ..dice import Losses, count_against_hands, hands
+from ..inputs import checks
 from ..outcome import as_shown
+from ..outputs.tables import grid_frame
+from ..outputs.words import html_summary
 from ..rules import MAX_DICE, Rules, as_rules, dice_rolled
 from ..solver.backward import Floats, Ints, Sweep
 
@@ -105,9 +105,9 @@ def best_play(
     >>> round(best_play(10, 10, sees_roll=True).win, 4)
     0.4529
     """
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " in best_play")
-    rules, sees_roll = as_rules(rules), _checks.flag("sees_roll", sees_roll) or habit is not None
-    _checks.function("habit", habit, "lambda roll: 1 if min(roll[:2]) >= 4 else 2")
+    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, " in best_play")
+    rules, sees_roll = as_rules(rules), checks.flag("sees_roll", sees_roll) or habit is not None
+    checks.function("habit", habit, "lambda roll: 1 if min(roll[:2]) >= 4 else 2")
     rows = attackers * defenders * len(hands(rules.attacker, rules.attacker.dice))
     if sees_roll and rows > MAX_POLICY_ROWS:
         raise ValueError(
@@ -133,7 +133,7 @@ class _Attack:
         rolls = hands(rules.attacker, dice)
         self.seen = np.array(list(rolls.values())) / sum(rolls.values())
         self.habit = habit and np.array(
-            [_checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
+            [checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
         )
         odds = np.zeros((dice_rolled(rules, dice)[1], len(rolls), len(moves) + 1))
         for reply, by_hand in enumerate(odds, 1):

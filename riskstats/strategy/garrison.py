@@ -12,9 +12,9 @@ from math import comb
 
 import numpy as np
 
-from .. import _checks
-from .._progress import watched
-from .._words import html_summary
+from ..inputs import checks
+from ..outputs.progress import watched
+from ..outputs.words import html_summary
 from ..rules import Rules
 from ..solver.backward import Floats, Ints, Sweep
 from .paths import Campaign, PathRules, campaign, check_path_rules, marching_on
@@ -62,9 +62,9 @@ def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathR
     >>> best_garrison(20, territories=4, attackers=20).armies
     (2, 2, 2, 14)
     """
-    territories = _checks.whole("territories", territories, 1, MAX_TERRITORIES)
-    armies = _checks.whole("armies", armies, territories, MAX_ARMIES, " (at least one for each territory)")
-    attackers = _checks.whole("attackers", attackers, 0, MAX_ARMIES, " in best_garrison")
+    territories = checks.whole("territories", territories, 1, MAX_TERRITORIES)
+    armies = checks.whole("armies", armies, territories, MAX_ARMIES, " (at least one for each territory)")
+    attackers = checks.whole("attackers", attackers, 0, MAX_ARMIES, " in best_garrison")
     each = check_path_rules(rules, territories)
     if (splits := comb(armies - 1, territories - 1)) > MAX_SPLITS:
         raise ValueError(

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .. import _checks
-from .._progress import watched
-from .._words import level
 from ..dice import can_hold, can_win
+from ..inputs import checks
 from ..outcome import slack
+from ..outputs.progress import watched
+from ..outputs.words import level
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep, margin_chances
 from ..solver.blitz import check_blitz, reshaped_chance
@@ -45,10 +45,10 @@ def attackers_needed(
     """
     path = check_path(defenders, MAX_OPPONENTS, _WHERE)
     each, leaves = check_path_rules(rules, len(path)), check_leave(leave, len(path))
-    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
     blitzed_path = blitz and len(path) > 1  # one battle's chance can be reshaped without its endings
-    chance = _checks.probability("chance", chance)
+    chance = checks.probability("chance", chance)
     for garrison, local in zip(path, each):
         if garrison and not can_win(local):
             raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the attacker cannot win")
@@ -81,8 +81,8 @@ def defenders_needed(
     >>> defenders_needed(10, chance=0.5)
     11
     """
-    attackers = _checks.whole("attackers", attackers, 0, MAX_OPPONENTS, _WHERE)
-    chance = _checks.probability("chance", chance)
+    attackers = checks.whole("attackers", attackers, 0, MAX_OPPONENTS, _WHERE)
+    chance = checks.probability("chance", chance)
     local, blitz = as_rules(rules), check_blitz(balanced_blitz)
     if attackers and not can_hold(local):
         raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the defender cannot hold")

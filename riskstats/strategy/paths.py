@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .. import _checks
-from .._progress import watched
-from .._words import BLITZ, html_summary
+from ..inputs import checks
 from ..outcome import as_shown
+from ..outputs.progress import watched
+from ..outputs.words import BLITZ, html_summary
 from ..rules import Rules, as_rules
 from ..solver.backward import margin_chances
 from ..solver.blitz import check_blitz
@@ -30,11 +30,11 @@ T = TypeVar("T")
 
 def check_path(defenders: Any, limit: int, where: str) -> tuple[int, ...]:
     """The defenders of each territory. A lone number is a path of one."""
-    items = islice(defenders, MAX_TERRITORIES + 1) if _checks.is_list(defenders) else [defenders]
-    path = tuple(_checks.whole("defenders", armies, 0, limit, where) for armies in items)
+    items = islice(defenders, MAX_TERRITORIES + 1) if checks.is_list(defenders) else [defenders]
+    path = tuple(checks.whole("defenders", armies, 0, limit, where) for armies in items)
     if not 1 <= len(path) <= MAX_TERRITORIES:
-        raise ValueError(f"defenders must list 1 to {MAX_TERRITORIES} territories, not {_checks.quote(defenders)}")
-    _checks.whole("defenders in all", sum(path), 0, limit, where)
+        raise ValueError(f"defenders must list 1 to {MAX_TERRITORIES} territories, not {checks.quote(defenders)}")
+    checks.whole("defenders in all", sum(path), 0, limit, where)
     return path
 
 
@@ -47,12 +47,12 @@ def check_path_rules(rules: Any, territories: int) -> tuple[Rules, ...]:
 def check_leave(leave: Any, territories: int) -> tuple[int, ...]:
     """The armies that stay in each territory that is passed through, which is all but the last."""
     wanted = f"leave must be one number, or one for each territory but the last ({territories - 1})"
-    return _one_each(leave, lambda n: _checks.whole("leave", n, 1, _checks.MAX_ARMIES), territories - 1, wanted)
+    return _one_each(leave, lambda n: checks.whole("leave", n, 1, checks.MAX_ARMIES), territories - 1, wanted)
 
 
 def _one_each(value: Any, check: Callable[[Any], T], places: int, wanted: str) -> tuple[T, ...]:
     """A checked value for each place, from a list of them or from one for all."""
-    if not _checks.is_list(value):
+    if not checks.is_list(value):
         return (check(value),) * places
     each = tuple(map(check, islice(value, MAX_TERRITORIES + 1)))
     if len(each) != places:
@@ -96,7 +96,7 @@ class Campaign:
 
     def shown(self, territory: int = -1, *, against: float | None = 0.5) -> str:
         """The chance `taken[territory]` as text for a person. See `Outcome.shown`."""
-        territory = _checks.whole("territory", territory, -len(self.taken), len(self.taken) - 1) % len(self.taken)
+        territory = checks.whole("territory", territory, -len(self.taken), len(self.taken) - 1) % len(self.taken)
         stopped = self.endings[0][0] <= territory
         return as_shown(self.taken[territory], stopped, min(p for *_, p in self.endings), against)
 
@@ -132,11 +132,11 @@ def campaign(
     >>> round(campaign(10, [2, 3, 10]).win, 4)
     0.1296
     """
-    retreat_at = _checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
     where = " in a campaign" + " with Balanced Blitz" * blitz
     path = check_path(defenders, MAX_BLITZ_ARMIES if blitz else MAX_ARMIES, where)
-    attackers, _ = _checks.armies(attackers, sum(path), MAX_BLITZ_ARMIES if blitz else MAX_ATTACKERS, where)
+    attackers, _ = checks.armies(attackers, sum(path), MAX_BLITZ_ARMIES if blitz else MAX_ATTACKERS, where)
     each, leave = check_path_rules(rules, len(path)), check_leave(leave, len(path))
     marching: dict[int, float] = {attackers: 1.0}
     ends: list[tuple[int, int, int, float]] = []

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import _checks
-from .._tables import grid_frame
-from .._words import html_summary, signed
+from ..inputs import checks
+from ..outputs.tables import grid_frame
+from ..outputs.words import html_summary, signed
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep
 from .choices import MAX_ARMIES, TOLERANCE
@@ -61,8 +61,8 @@ def best_retreat(attackers: int, defenders: int, *, worth: float = 0, rules: Rul
     >>> round(best_retreat(10, 10, worth=3).value, 4)
     2.8627
     """
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " in best_retreat")
-    worth, rules = _checks.real("worth", worth, MAX_WORTH), as_rules(rules)
+    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, " in best_retreat")
+    worth, rules = checks.real("worth", worth, MAX_WORTH), as_rules(rules)
     sweep = Sweep(attackers, defenders, rules, won=[worth])
     trades = np.array([killed - lost for lost, killed in sweep.moves])
     for a, d, later, now in sweep:

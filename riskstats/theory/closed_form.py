@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from math import comb, lcm
 
-from .. import _checks
+from ..inputs import checks
 from ..rules import Rules, as_rules
 
 MAX_ARMIES = 200
@@ -72,7 +72,7 @@ class ClosedForm:
         return total
 
     def win(self, attackers: int, defenders: int) -> Fraction:
-        attackers, b = _checks.armies(attackers, defenders, MAX_ARMIES, " for the closed form")
+        attackers, b = checks.armies(attackers, defenders, MAX_ARMIES, " for the closed form")
         a = attackers - 1  # the formula gives t(a + 2, b)
         return _dot((c, t(a - i, b - j)) for c, t, i, j in self._terms if i <= a and j <= b)
 

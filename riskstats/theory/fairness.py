@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from .. import _checks
-from .._words import count, percent
 from ..dice import Losses, round_odds
+from ..inputs import checks
+from ..outputs.words import count, percent
 from ..rules import Rules, as_rules
 from .pearson import MAX_TRIALS, Chances, goodness_of_fit, items, rejection_chance
 
@@ -49,11 +49,11 @@ def fairness_test(counts: Mapping[Dice, Mapping[Losses, int]], *, rules: Rules |
     rules, rows, p_values = as_rules(rules), [], {}
     for key, results in items(counts):
         if not hasattr(results, "items"):
-            raise TypeError(f"counts must be by dice and then by losses, as in {EXAMPLE}, not {_checks.quote(counts)}")
+            raise TypeError(f"counts must be by dice and then by losses, as in {EXAMPLE}, not {checks.quote(counts)}")
         dice = _pair("dice", key)
         odds = round_odds(*dice, rules=rules)
         given = _results(results, dice, "counts").items()
-        seen = {r: n for r, value in given if (n := _checks.whole(f"the count of {r}", value, 0, None))}
+        seen = {r: n for r, value in given if (n := checks.whole(f"the count of {r}", value, 0, None))}
         if seen:
             p_values[dice], rounds = goodness_of_fit(seen, odds), sum(seen.values())
             rows += [(*dice, *r, seen.get(r, 0), float(rounds * odds.get(r, 0))) for r in sorted({*odds, *seen})]
@@ -66,8 +66,8 @@ def fairness_power(
     actual: Chances, rounds: int, *, dice: Dice = (3, 2), rules: Rules | str = "classic", level: float = 0.05
 ) -> float:
     """The chance that so many rounds give a p-value of `level` or less, if their results have the `actual` odds."""
-    dice, rounds = _pair("dice", dice), _checks.whole("rounds", rounds, 1, MAX_TRIALS)
-    odds, level = round_odds(*dice, rules=rules), _checks.probability("level", level)
+    dice, rounds = _pair("dice", dice), checks.whole("rounds", rounds, 1, MAX_TRIALS)
+    odds, level = round_odds(*dice, rules=rules), checks.probability("level", level)
     return rejection_chance(_results(actual, dice, "actual"), odds, rounds, level)
 
 
@@ -75,7 +75,7 @@ def rounds_to_notice(
     actual: Chances, *, power: float = 0.8, dice: Dice = (3, 2), rules: Rules | str = "classic", level: float = 0.05
 ) -> int:
     """A number of rounds at which `fairness_power` reaches `power`, while one round fewer falls short."""
-    power = _checks.probability("power", power)
+    power = checks.probability("power", power)
 
     def enough(rounds: int) -> bool:
         return fairness_power(actual, rounds, dice=dice, rules=rules, level=level) >= power
@@ -87,9 +87,9 @@ def rounds_to_notice(
 
 
 def _pair(name: str, value: Any) -> tuple[int, int]:
-    if not _checks.is_list(value) or len(value) != 2:
-        raise TypeError(f"{name} must be a pair (the attacker's, the defender's), not {_checks.quote(value)}")
-    return _checks.whole(name, value[0], 0, None), _checks.whole(name, value[1], 0, None)
+    if not checks.is_list(value) or len(value) != 2:
+        raise TypeError(f"{name} must be a pair (the attacker's, the defender's), not {checks.quote(value)}")
+    return checks.whole(name, value[0], 0, None), checks.whole(name, value[1], 0, None)
 
 
 def _results(table: Any, dice: Dice, name: str) -> dict[Losses, Any]:

@@ -12,8 +12,8 @@ from typing import Any
 
 import sympy
 
-from .. import _checks
 from ..dice import round_odds
+from ..inputs import checks
 from .closed_form import FACTORS, NUMERATORS
 
 MAX_ARMIES = 100
@@ -99,7 +99,7 @@ def coefficients(polynomial: Any) -> dict[tuple[int, int], Fraction]:
 
 def series_win(attackers: int, defenders: int) -> tuple[Fraction, int]:
     """A battle's coefficient in T by long division, and the multiplications that it took."""
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " for the generating function")
+    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, " for the generating function")
     above, below = ({k: int(c) for k, c in part.items()} for part in (series().numer, series().denom))
     constant = below.pop((0, 0))
     scale = constant ** (attackers + defenders + 2)  # a common denominator, so that every division is exact

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve_triangular
 
-from .. import _checks
 from ..dice import round_odds
+from ..inputs import checks
 from ..rules import Rules, as_rules, matchups
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ class Chain:
     """The chain of a battle. State (a, d) has the index (a - 1) * defenders + d - 1, so the start is last."""
 
     def __init__(self, attackers: int, defenders: int, rules: Rules | str = "classic") -> None:
-        self.attackers = _checks.whole("attackers", attackers, 1, MAX_ARMIES, _WHERE)
-        self.defenders = _checks.whole("defenders", defenders, 1, MAX_ARMIES, _WHERE)
+        self.attackers = checks.whole("attackers", attackers, 1, MAX_ARMIES, _WHERE)
+        self.defenders = checks.whole("defenders", defenders, 1, MAX_ARMIES, _WHERE)
         rules, size = as_rules(rules), self.attackers * self.defenders
         a, d = np.indices((self.attackers, self.defenders)).reshape(2, size) + 1
         attack = np.minimum(a, rules.attacker.dice)
@@ -63,7 +63,7 @@ class Chain:
 
     def power(self) -> Solution:
         """Multiply the distribution by the matrix, a round at a time, until all but 1e-16 of it is absorbed."""
-        _checks.armies(self.attackers, self.defenders, MAX_POWER_ARMIES, " for the power method")
+        checks.armies(self.attackers, self.defenders, MAX_POWER_ARMIES, " for the power method")
         win, rounds, operations = 0.0, 0.0, 0
         for fighting in _each_round(self, 1e-16):
             win += float(fighting @ self.wins_at_once)
@@ -88,7 +88,7 @@ def markov_win(attackers: int, defenders: int, *, rules: Rules | str = "classic"
     >>> round(markov_win(10, 10), 4)
     0.5676
     """
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, _WHERE)
+    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, _WHERE)
     rules = as_rules(rules)
     return Chain(attackers, defenders, rules).solve().win if attackers and defenders else float(attackers > 0)
 
@@ -103,7 +103,7 @@ def battle_length(attackers: int, defenders: int, *, rules: Rules | str = "class
     """
     import pandas as pd
 
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_POWER_ARMIES, " in battle_length")
+    attackers, defenders = checks.armies(attackers, defenders, MAX_POWER_ARMIES, " in battle_length")
     rules, ended = as_rules(rules), [1.0]
     if attackers and defenders:
         chain = Chain(attackers, defenders, rules)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, gammaln, xlogy
 
-from .. import _checks
+from ..inputs import checks
 
 MAX_TRIALS = 1_000_000
 MAX_RESULTS = 100
@@ -31,8 +31,8 @@ def goodness_of_fit(counts: Mapping[Any, int], chances: Chances) -> float:
     22
     """
     fair = _checked("chances", chances)
-    counts = {key: _checks.whole(f"the count of {_checks.quote(key)}", n, 0, None) for key, n in items(counts)}
-    trials = _checks.whole("the total count", sum(counts.values()), 1, MAX_TRIALS)
+    counts = {key: checks.whole(f"the count of {checks.quote(key)}", n, 0, None) for key, n in items(counts)}
+    trials = checks.whole("the total count", sum(counts.values()), 1, MAX_TRIALS)
     if any(n and result not in fair for result, n in counts.items()):
         return 0.0
     null = np.array(list(fair.values()))
@@ -58,7 +58,7 @@ def rejection_chance(actual: Chances, chances: Chances, trials: int, level: floa
 def items(table: Any, name: str = "counts") -> list[tuple[Any, Any]]:
     """The entries of a dict or a Series."""
     if not hasattr(table, "items"):
-        raise TypeError(f"{name} must be a dict with an entry for each result, not {_checks.quote(table)}")
+        raise TypeError(f"{name} must be a dict with an entry for each result, not {checks.quote(table)}")
     if len(dict(entries := list(table.items()))) < len(entries):
         raise ValueError(f"{name} must not list a result twice")
     return entries
@@ -66,10 +66,10 @@ def items(table: Any, name: str = "counts") -> list[tuple[Any, Any]]:
 
 def _checked(name: str, chances: Chances) -> dict[Any, float]:
     """The possible results, each with its chance."""
-    given = {key: p for key, value in items(chances, name) if (p := _checks.real(f"each of {name}", value, 1))}
+    given = {key: p for key, value in items(chances, name) if (p := checks.real(f"each of {name}", value, 1))}
     if abs((total := sum(given.values())) - 1) > 1e-6 or min(given.values()) < 0:
         raise ValueError(f"{name} must be 0 or more and add up to 1; these add up to {total:.7g}")
-    _checks.whole("the number of possible results", len(given), 1, MAX_RESULTS)
+    checks.whole("the number of possible results", len(given), 1, MAX_RESULTS)
     return {key: p / total for key, p in sorted(given.items(), key=lambda item: item[1])}
 
 

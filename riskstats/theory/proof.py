@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from .._words import count
 from ..dice import odds_at
+from ..outputs.words import count
 from ..rules import Rules, as_rules
 from .certificate import Gaps, Line
 

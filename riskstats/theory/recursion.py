@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .. import _checks
 from ..dice import round_odds
+from ..inputs import checks
 
 MAX_ARMIES = 1_000
 
@@ -16,7 +16,7 @@ class Expectation(NamedTuple):
 
 def expectation(attackers: int, defenders: int, payoff: Callable[[int], Any]) -> Expectation:
     """The expected `payoff(attackers left)`. A payoff may be a number or an array of them."""
-    attackers, defenders = _checks.armies(attackers, defenders, MAX_ARMIES, " for the recursion")
+    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, " for the recursion")
     odds = {
         (i, j): [(lost, killed, float(p)) for (lost, killed), p in round_odds(i, j).items()]
         for i in (1, 2, 3)

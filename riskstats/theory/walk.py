@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-from .. import _checks
 from ..dice import round_odds
+from ..inputs import checks
 from ..rules import Rules, as_rules, dice_rolled
 
 
@@ -49,10 +49,10 @@ class Walk:
 
     def handicap(self, attackers: int, defenders: int, win: float) -> float:
         """What the endgame must cost the attacker, in armies, for the approximation to give this chance."""
-        z = NormalDist().inv_cdf(_checks.probability("win", win))
+        z = NormalDist().inv_cdf(checks.probability("win", win))
         return attackers - self.price * defenders - z * self.noise * sqrt(attackers + defenders)
 
     def cushion(self, chance: float, handicap: float) -> tuple[float, float]:
         """(k, c) such that price * d + k * sqrt(d) + c attackers have about this chance against d."""
-        z = NormalDist().inv_cdf(_checks.probability("chance", chance)) * self.noise
+        z = NormalDist().inv_cdf(checks.probability("chance", chance)) * self.noise
         return z * sqrt(1 + self.price), handicap + z * z / 2

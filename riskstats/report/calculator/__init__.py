@@ -6,8 +6,8 @@ from typing import Any
 
 import jinja2
 
-from ..._parameters import Parameters
-from ..._words import BLITZ
+from ...outputs.words import BLITZ
+from ...parameters import Parameters
 from ...rules import NAMED, TIE_LOSSES, side, text
 from ...solver import blitz
 from ...strategy.needed import MAX_NEEDED

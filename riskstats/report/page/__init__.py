@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 import jinja2
 
-from ..._parameters import Parameters, as_variable
-from ..._words import count, level
+from ...outputs.words import count, level
+from ...parameters import Parameters, as_variable
 from ...rules import named_rules
 from .. import calculator
 from .blocks import Part

@@ -9,7 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..._parameters import read
+from ...parameters import read
 
 UNCHANGING = {"rs", "chapter", "style"}  # no later cell depends on a call to one of these
 SCOPES = ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp

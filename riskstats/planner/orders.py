@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._checks import whole
-from .._words import BLITZ, count, listed, percent
+from ..inputs.checks import whole
 from ..outcome import as_shown
+from ..outputs.words import BLITZ, count, listed, percent
 from ..rules import Rules
 from .board import Board
-from .plan_search import Search, Task, best, members
+from .search import Search, Task, best, members
 
 if TYPE_CHECKING:
     import pandas as pd

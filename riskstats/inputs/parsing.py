@@ -5,7 +5,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from ._checks import is_list, probability, quote
+from .checks import is_list, probability, quote
 
 _DECIMAL = r"(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?"
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import _checks
-from ._parsing import chances, whole_number
+from .inputs import checks
+from .inputs.parsing import chances, whole_number
 from .rules import Rules, as_rules
 
 MAX_BATTLES = 1_000_000
@@ -88,17 +88,17 @@ def as_variable(name: str) -> str:
 def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Parameters:
     """Check the given parameters and fill in the rest. Errors name a parameter as `spell` writes it."""
     for name in given.keys() - HELP.keys():
-        raise ValueError(f"unknown parameter {_checks.quote(name)}; {_checks.suggestion(name, HELP)}")
+        raise ValueError(f"unknown parameter {checks.quote(name)}; {checks.suggestion(name, HELP)}")
 
     def value(name: str, default: Any) -> Any:
         return default if given.get(name) is None else given[name]
 
-    def whole(name: str, default: int, low: int = 1, high: int = _checks.MAX_ARMIES) -> int:
-        return _checks.whole(spell(name), whole_number(spell(name), value(name, default)), low, high)
+    def whole(name: str, default: int, low: int = 1, high: int = checks.MAX_ARMIES) -> int:
+        return checks.whole(spell(name), whole_number(spell(name), value(name, default)), low, high)
 
     def choice(name: str, *options: str) -> str:
         if (word := str(value(name, options[0])).strip().lower()) not in options:
-            raise ValueError(f"{spell(name)} must be one of {', '.join(options)}, not {_checks.quote(given[name])}")
+            raise ValueError(f"{spell(name)} must be one of {', '.join(options)}, not {checks.quote(given[name])}")
         return word
 
     def rule_set(name: str, default: str) -> Rules:
@@ -113,8 +113,8 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         compare = as_rules("draws" if rules == Rules() else "classic")
     elif wanted != "none":
         compare = rule_set("compare", "")
-    levels = chances(spell("quantiles"), value("quantiles", _checks.QUANTILES))
-    quantiles = tuple(sorted(_checks.quantile_columns(levels, spell("quantiles")).values()))
+    levels = chances(spell("quantiles"), value("quantiles", checks.QUANTILES))
+    quantiles = tuple(sorted(checks.quantile_columns(levels, spell("quantiles")).values()))
     if len(quantiles) > MAX_QUANTILES:
         raise ValueError(f"{spell('quantiles')} may list up to {MAX_QUANTILES} chances, not {len(quantiles)}")
     parameters = Parameters(
@@ -140,8 +140,8 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         )
     for names, limit in (
         (("max_attackers", "max_defenders"), MAX_BATTLES),
-        (("max_attackers", "fixed_defenders"), _checks.MAX_GRID),
-        (("fixed_attackers", "max_defenders"), _checks.MAX_GRID),
+        (("max_attackers", "fixed_defenders"), checks.MAX_GRID),
+        (("fixed_attackers", "max_defenders"), checks.MAX_GRID),
     ):
         rows, columns = (getattr(parameters, name) for name in names)
         if rows * columns > limit:
@@ -164,7 +164,7 @@ def _folder(name: str, value: Any) -> Path | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike) or not str(value).strip():
-        raise ValueError(f"{name} must name a folder, not {_checks.quote(value)}")
+        raise ValueError(f"{name} must name a folder, not {checks.quote(value)}")
     folder = Path(os.path.expanduser(str(value)))  # noqa: PTH111 (Path's raises on an unknown ~user)
     for part in (folder, *folder.parents):
         if os.path.isfile(part):  # noqa: PTH113 (Path's raises on a name that is too long)

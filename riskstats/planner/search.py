@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._progress import watched
+from ..outputs.progress import watched
 from ..rules import Rules
 from ..solver.backward import Floats, Ints, margin_chances
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import flag, whole
-from .._words import count, listed
+from ..inputs.checks import flag, whole
+from ..outputs.words import count, listed
 from ..rules import Rules, as_rules
 from .board import Board, as_board
-from .plan_orders import Plan
-from .plan_search import MAX_WORK, Search, TooLarge, members, reach, regions, work
+from .orders import Plan
+from .search import MAX_WORK, Search, TooLarge, members, reach, regions, work
 
 MAX_ARMIES = 500
 MAX_ENEMIES = 50  # the search recurses once for each

@@ -7,8 +7,8 @@ from importlib.resources import files
 from typing import Any
 from unicodedata import normalize
 
-from .._checks import is_list, quote, suggestion
-from .._words import listed
+from ..inputs.checks import is_list, quote, suggestion
+from ..outputs.words import listed
 
 MAX_TERRITORIES = 500
 

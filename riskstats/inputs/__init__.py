@@ -1,0 +1,1 @@
+"""What people give: checks of arguments, and numbers as they are typed."""

@@ -1,0 +1,6 @@
+"""The best way to take territories on a board in one turn."""
+
+from .board import classic_board
+from .plan import best_plan
+
+__all__ = ["best_plan", "classic_board"]
