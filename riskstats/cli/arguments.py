@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..inputs.checks import quote, suggestion
 from ..parameters import HELP, as_flag
+from . import plan
 
 EXAMPLES = {
     "odds": [
@@ -26,11 +27,7 @@ EXAMPLES = {
         ("needed 2 3 10", "the same for a path"),
         ("needed 10 --defend --chance 0.9", "defenders needed against 10"),
     ],
-    "plan": [
-        ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
-        ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
-        ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
-    ],
+    "plan": plan.EXAMPLES,
     "roll": [
         ("roll 200 150 --seed 1", "roll a long battle; the seed repeats it"),
         ("roll 8 5 --rounds", "show every roll"),
@@ -41,13 +38,6 @@ EXAMPLES = {
     ],
     "rules": [("rules", "the named rules"), ("rules --rules capital+zombies", "what one rule set does")],
     "report": [("report --size 100 --out big", "build the report into a folder")],
-}
-PLAN_LISTS = {
-    "mine": "your territories, with armies as on the board",
-    "take": "the territories or continents to take, with their defenders",
-    "through": "enemy territories to take only if that helps",
-    "leave": "armies to hold at the end (default: 1)",
-    "rules-in": "rules for attacks on one territory, such as china=capital",
 }
 
 
@@ -119,13 +109,7 @@ def parser() -> Parser:
     )
     needed.add_argument("--chance", default="80%", help="80%%, 0.8 or 0,8 (default: 80%%)")
     needed.add_argument("--defend", action="store_true", help="find the defenders needed to hold")
-    plan = command("plan", "the best plan for a turn; armies are always as on the board")
-    for name, text in PLAN_LISTS.items():
-        metavar, required = "NAME=RULES" if name == "rules-in" else "NAME=N", name in ("mine", "take")
-        plan.add_argument(f"--{name}", nargs="+", action="extend", metavar=metavar, required=required, help=text)
-    plan.add_argument("--place", metavar="N", default="0", help="new armies to put on your territories first")
-    plan.add_argument("--board", metavar="FILE", help='your own board, as JSON: {"territory": ["neighbor", ...]}')
-    plan.add_argument("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
+    plan.add_arguments(command("plan", "the best plan for a turn; armies are always as on the board"))
     roll = command("roll", "roll a battle for the players", "the attackers and the defenders")
     roll.add_argument("--seed", metavar="N", help="the same seed gives the same rolls")
     roll.add_argument("--rounds", action="store_true", help="show each roll")

@@ -14,7 +14,7 @@ from ..inputs.parsing import chance, whole_number
 from ..outcome import EVENTS
 from ..rules import dice_rolled
 from ..simulator.rolling import dice_for
-from .question import Question, read_board
+from .question import Question
 
 Answer = dict[str, Any]
 
@@ -83,27 +83,6 @@ def needed(options: Namespace) -> Answer:
     )
     result = {"chance": wanted, "attackers_needed": attackers + ask.behind, "win": attack.win}
     return ask.sides(attackers, path) | result | {"shown": {"win": attack.shown(against=wanted)}}
-
-
-def plan(options: Namespace) -> Answer:
-    from ..planner.board import as_board  # `odds` and `roll` start sooner without it
-
-    ask = Question(options)
-    board = as_board("classic" if options.board in (None, "classic") else read_board(options.board))
-    armies = {
-        name: {each: whole_number(f"--{name} for {checks.quote(each)}", n) for each, n in ask.entries(name).items()}
-        for name in ("mine", "take", "through", "leave")
-    }
-    mine = board.spread("--mine", armies["mine"])
-    local = {name: ask.rules for name in board.neighbors if name not in mine}
-    local |= board.spread("--rules-in", ask.entries("rules-in"), mine)
-    place = whole_number("--place", options.place)
-    best = rs.best_plan(**armies, place=place, rules=local, board=board, balanced_blitz=options.balanced_blitz)
-    result = {name: getattr(best, name) for name in ("mine", "take", "through", "balanced_blitz", "win", "placement")}
-    result["simplified"] = best.simplified
-    result |= {"rules": {name: str(each) for name, each in best.rules.items()}, "on_board": True}
-    result["steps"] = [step._asdict() for step in best.orders]
-    return result | {"title": best.title(), "shown": {"win": best.shown()}}
 
 
 def roll(options: Namespace) -> Answer:

@@ -1,10 +1,8 @@
 """What was typed, as arguments for the Python functions."""
 
-import json
 import re
 from argparse import Namespace
 from operator import lt
-from pathlib import Path
 from typing import Any
 
 from ..inputs.checks import quote, whole
@@ -12,7 +10,6 @@ from ..inputs.parsing import whole_number
 from ..rules import Rules, dice_rolled
 
 _VERSUS = r"(?i)(?<![a-z])(against|versus|vs\.?|v\.?|x)(?![a-z])"
-_ENTRY = r"([^=:]+)[=:](\S+?)(?:[,;]?(?:\s+|$)|[,;](?=[^\W\d]))"
 
 
 class Question:
@@ -95,18 +92,6 @@ class Question:
             "balanced_blitz": self.options.balanced_blitz,
         }
 
-    def entries(self, name: str) -> dict[str, str]:
-        """Entries such as `peru=3`, `new guinea = 2,` or `siam:4`, however the shell has cut them into words."""
-        text = re.sub(r"\s*([=:+])\s*", r"\1", " ".join(self._given(name.replace("-", "_")) or ()))
-        if rest := re.sub(_ENTRY, "", text).strip():
-            example = "plan --mine siam=16 --take aus=2"
-            raise ValueError(f"--{name} takes entries with =, as in {example}; {quote(rest)} is not one")
-        entries: dict[str, str] = {}
-        for place, value in re.findall(_ENTRY, text):
-            if entries.setdefault(place.strip(), value) != value:
-                raise ValueError(f"--{name} names {quote(place.strip())} twice, with different values")
-        return entries
-
 
 def read_armies(words: list[str], fewest: int = 1, two_sides: bool = True) -> list[int]:
     """Armies from words such as "10v10", "10 vs. 10" or "1,000", for a command that takes `fewest` numbers or more."""
@@ -141,18 +126,3 @@ def _number(piece: str) -> int:
     if piece.endswith("%"):
         raise ValueError(f"armies cannot be {quote(piece)}; give `needed` a chance with --chance")
     return whole_number("armies", piece)
-
-
-def read_board(path: str) -> Any:
-    """The JSON of --board."""
-
-    def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(dict(pairs)) < len(pairs):
-            names = [name for name, _ in pairs]
-            raise ValueError(f"it lists {quote(max(names, key=names.count))} twice")
-        return dict(pairs)
-
-    try:
-        return json.loads(Path(path).read_bytes(), object_pairs_hook=once)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"--board {quote(path)} must be JSON in UTF-8, with each territory once: {error}") from None

@@ -7,12 +7,14 @@ from argparse import Namespace
 from ..inputs.checks import BeyondLimit
 from ..outputs.tables import write_csv
 from ..parameters import HELP, as_flag, read
-from . import commands, text
+from . import commands, plan, text
 
 
 def run(options: Namespace) -> None:
     if options.command == "report":
         return _report(options)
+    if options.command == "plan":
+        return plan.run(options)
     try:
         answer = getattr(commands, options.command)(options)
     except BeyondLimit as error:

@@ -141,19 +141,6 @@ def needed(answer: Answer) -> list[str]:
     ]
 
 
-def plan(answer: Answer) -> Iterator[str]:
-    yield answer["title"]
-    yield ""
-    if not answer["steps"]:
-        yield "No plan has a chance: bring more armies, or take less."
-        return
-    yield from (f"Place {n} in {name}." for name, n in answer["placement"].items())
-    yield from (f"{number:>2}. {step['order']}" for number, step in enumerate(answer["steps"], 1))
-    yield ""
-    yield "Fight each attack to the end. Move in no fewer than a full hand of dice, or all that you can."
-    yield "Later armies are those of a typical success. If the dice stray far, ask again from the board as it stands."
-
-
 def roll(answer: Answer) -> Iterator[str]:
     yield from _heading(answer)
     if "rounds" in answer:
