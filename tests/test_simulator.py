@@ -55,6 +55,11 @@ def test_grid_statistics_are_those_of_the_sample(monkeypatch, samples):
     assert list(row["q01":]) == [-(-samples * percent // 100) for percent in (1, 30, 50, 70, 99)]
 
 
+def test_a_simulated_grid_knows_its_samples():
+    assert rs.simulate_grid(2, 2, samples=40.0).attrs == {"samples": 40}
+    assert rs.grid(2, 2).attrs == {}
+
+
 def test_a_seed_repeats_on_any_number_of_threads():
     one, three = (rs.simulate(6, 6, samples=200_000, seed=5, threads=n).table for n in (1, 3))
     pd.testing.assert_frame_equal(one, three)

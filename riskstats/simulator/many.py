@@ -70,7 +70,10 @@ def simulate_grid(
     quantiles: Sequence[float] = checks.QUANTILES,
     threads: int | None = None,
 ) -> "pd.DataFrame":
-    """Roll every battle of a grid `samples` times. The rows and columns are those of `grid`."""
+    """Roll every battle of a grid `samples` times. The rows and columns are those of `grid`.
+
+    The table's `attrs["samples"]` says that it is simulated, so that a heatmap gives its intervals.
+    """
     levels = checks.quantile_columns(quantiles)
     rows, columns = checks.grid_size(max_attackers, max_defenders, len(levels))
     rules, threads = as_rules(rules), _check_threads(threads)
@@ -104,7 +107,9 @@ def simulate_grid(
     for first, chunk in zip(firsts, chunks):
         for column, values in zip(results.values(), chunk):
             column[first : first + per_chunk] = values
-    return grid_frame(rows, columns, results)
+    frame = grid_frame(rows, columns, results)
+    frame.attrs["samples"] = samples
+    return frame
 
 
 def check_work(
