@@ -32,6 +32,7 @@ __all__ = [
     "grid",
     "named_rules",
     "play",
+    "read_board",
     "round_odds",
     "simulate",
     "simulate_grid",
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     from . import theory as theory
     from .dice import round_odds
     from .outcome import Outcome
-    from .planner import best_plan, classic_board
+    from .planner import best_plan, classic_board, read_board
     from .rules import Rules, Side, named_rules
     from .simulator import play, simulate, simulate_grid
     from .solver import battle, grid, win_chance

@@ -1,6 +1,7 @@
 """The best way to take territories on a board in one turn."""
 
 from .board import classic_board
+from .board_files import read_board
 from .plan import best_plan
 
-__all__ = ["best_plan", "classic_board"]
+__all__ = ["best_plan", "classic_board", "read_board"]

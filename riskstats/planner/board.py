@@ -1,29 +1,27 @@
-"""Territories and borders, and their names as people type them."""
+"""Territories, the borders between them, and their continents."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
-from typing import Any
-from unicodedata import normalize
+from typing import Any, NamedTuple
 
-from ..inputs.checks import is_list, quote, suggestion
-from ..outputs.words import listed
+from ..inputs import checks
+from ..inputs.checks import quote, suggestion
+from . import names
+from .names import printable
 
 MAX_TERRITORIES = 500
-
-
-def _plain(name: object) -> str:
-    """A name without its letter case, accents, spaces and punctuation."""
-    if not isinstance(name, str):
-        raise TypeError(f"a territory's name must be text, not {quote(name)}")
-    return "".join(filter(str.isalnum, normalize("NFKD", name).casefold())) or name
+MAX_POSITION = 1_000_000
 
 
 @dataclass(frozen=True)
 class Board:
-    """Each territory's `neighbors`. The classic board also has `continents`, their `bonuses`, the `positions` at
-    which territories are drawn, and the `other_names` that editions use.
+    """Each territory's `neighbors`, which are those that it can attack.
+
+    A board may also have `continents`, their `bonuses`, the `positions` at which territories are drawn (with y
+    upward), and the `other_names` that editions use.
     """
 
     neighbors: dict[str, list[str]]
@@ -34,35 +32,40 @@ class Board:
 
     def find(self, name: str) -> str:
         """The territory or continent meant by a name in any letter case, another of its names, or a beginning."""
-        names = {own: own for own in (*self.neighbors, *self.continents)} | self.other_names
-        known, typed = {_plain(each): own for each, own in names.items()}, _plain(name)
-        if typed in known:
-            return known[typed]
-        begun = sorted({own for each, own in known.items() if typed and each.startswith(typed)})
-        if len(begun) > 1:
-            raise ValueError(f"territory {quote(name)} is ambiguous: it may be {listed(begun, 'or')}")
-        if not begun:
-            raise ValueError(f"unknown territory {quote(name)}; {suggestion(name.title(), names)}")
-        return begun[0]
+        own_names = {own: own for own in [*self.neighbors, *self.continents]}
+        return names.find(name, self.other_names | own_names)
 
-    def spread(self, name: str, entries: Any, skip: Any = ()) -> dict[str, Any]:
-        """The argument `name` by territory. A continent stands for those of its territories that have no entry of
-        their own and are not in `skip`.
+    def spread(self, name: str, entries: Any, skip: Collection[str] = ()) -> dict[str, Any]:
+        """The argument `name` by territory.
+
+        A continent stands for those of its territories that have no entry of their own and are not in `skip`.
         """
         if not hasattr(entries, "items"):
             raise TypeError(f"{name} must be a dict by territory, such as {{'Peru': 3}}, not {quote(entries)}")
-        named: dict[str, Any] = {}
+        by_place: dict[str, Any] = {}
         for typed, value in entries.items():
-            if (place := self.find(typed)) in named and named[place] != value:
+            place = self.find(typed)
+            if place in by_place and by_place[place] != value:
                 raise ValueError(f"{name} names {place} twice, with different values")
-            named[place] = value
-        values: dict[str, Any] = {}
-        for place, value in named.items():
-            if place in self.continents:
-                values = {each: value for each in self.continents[place] if each not in skip} | values
+            by_place[place] = value
+        by_territory: dict[str, Any] = {}
+        for place, value in by_place.items():
+            if place in self.neighbors:  # also if a continent has the same name
+                by_territory[place] = value
             else:
-                values[place] = value
-        return values
+                members = [each for each in self.continents[place] if each not in skip]
+                by_territory = dict.fromkeys(members, value) | by_territory
+        return by_territory
+
+
+class Territory(NamedTuple):
+    """A territory as a file describes it. `where` says where, for a message."""
+
+    where: str
+    name: str
+    neighbors: Sequence[str]
+    continent: str | None
+    position: tuple[float, float] | None
 
 
 def classic_board() -> Board:
@@ -71,35 +74,125 @@ def classic_board() -> Board:
     >>> classic_board().neighbors["Siam"]
     ['China', 'India', 'Indonesia']
     """
-    facts = json.loads(files(__package__).joinpath("classic_board.json").read_bytes())
-    territories, bonuses = facts["territories"].items(), facts["bonuses"]
-    return Board(
-        {name: each["neighbors"] for name, each in territories},
-        {continent: [name for name, each in territories if each["continent"] == continent] for continent in bonuses},
-        bonuses,
-        {name: tuple(each["position"]) for name, each in territories},
-        {other: name for name, each in territories for other in each.get("other_names", ())},
-    )
+    text = files(__package__).joinpath("classic_board.json").read_bytes()
+    return as_board(json.loads(text))
 
 
 def as_board(board: Any) -> Board:
-    """A Board from "classic" or {territory: neighbors}, in which a border need be listed from one side only."""
+    """A Board from "classic", from {territory: neighbors}, or from a dict in the form of classic_board.json."""
     if isinstance(board, Board):
         return board
-    if isinstance(board, str) and _plain(board) == "classic":
+    if isinstance(board, str) and names.folded(board) == "classic":
         return classic_board()
     if not isinstance(board, Mapping) or not board:
-        raise TypeError(f"board must be 'classic' or each territory with a list of its neighbors, not {quote(board)}")
-    spelling: dict[str, str] = {}
-    neighbors: dict[str, list[str]] = {}
-    for name, others in board.items():
-        if not is_list(others) and not isinstance(others, set | frozenset):
-            raise TypeError(f"the neighbors of {quote(name)} must be a list of names, not {quote(others)}")
-        for other in (name, *others):
-            if (first := spelling.setdefault(_plain(other), other)) != other:
-                raise ValueError(f"the board has both {quote(first)} and {quote(other)}: spell a territory one way")
-            neighbors.setdefault(other, []).append(name)
-            neighbors[name].append(other)
-    if len(neighbors) > MAX_TERRITORIES:
-        raise ValueError(f"the board has {len(neighbors):,} territories; the limit is {MAX_TERRITORIES}")
-    return Board({name: sorted(set(neighbors[name]) - {name}) for name in sorted(neighbors)})
+        raise TypeError(
+            "board must be 'classic', a result of read_board, or each territory with a list of its neighbors, "
+            f"not {quote(board)}"
+        )
+    if isinstance(board.get("territories"), Mapping):
+        return _from_facts(board)
+    return _from_borders(board)
+
+
+def assemble(territories: Sequence[Territory], bonuses: dict[str, int], other_names: dict[str, str]) -> Board:
+    """A Board from a file's territories, which may spell their neighbors and continents loosely."""
+    _check_size(len(territories))
+    board = Board({}, {continent: [] for continent in bonuses}, bonuses, {}, other_names)
+    for territory in territories:
+        if territory.name in board.neighbors:
+            raise ValueError(f"{territory.where}: the territory {quote(territory.name)} is listed twice")
+        board.neighbors[territory.name] = []
+    for territory in territories:
+        with blaming(territory.where):
+            neighbors = {_one_of(board.neighbors, name, "neighbor") for name in set(territory.neighbors)}
+            board.neighbors[territory.name] = sorted(neighbors - {territory.name})
+            if territory.continent is not None:
+                continent = _one_of(bonuses, territory.continent, "continent")
+                board.continents[continent].append(territory.name)
+        if territory.position:
+            board.positions[territory.name] = territory.position
+    if len(board.positions) < len(territories):  # some cannot be drawn without the others
+        board.positions.clear()
+    return board
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Begin an error's message with the place of its cause."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{where}: {error}") from None
+
+
+def _one_of(known: Collection[str], name: str, kind: str) -> str:
+    matches = names.spelt_like(name, known)
+    if not matches:
+        hint = suggestion(name, known) if known else "the board lists none"
+        raise ValueError(f"unknown {kind} {quote(name)}; {hint}")
+    if len(matches) > 1:
+        raise ValueError(f"the {kind} {quote(name)} may be {quote(matches[0])} or {quote(matches[1])}")
+    return matches[0]
+
+
+def _from_borders(borders: Mapping[Any, Any]) -> Board:
+    """Every border is two-way here, and need be listed from one side only."""
+    rows = {printable(name) for name in borders}
+    neighbors: dict[str, set[str]] = {name: set() for name in rows}
+    for row, others in borders.items():
+        name = printable(row)
+        for other in _name_list(f"the neighbors of {quote(row)}", others):
+            neighbors[name].add(other)
+            neighbors.setdefault(other, set()).add(name)
+    _check_size(len(neighbors))
+    for name in sorted(neighbors.keys() - rows):  # a slip of the pen would silently make a new territory
+        twins = names.spelt_like(name, sorted(neighbors.keys() - {name}))
+        if twins:
+            raise ValueError(f"the board has both {quote(name)} and {quote(twins[0])}: spell a territory one way")
+    return Board({name: sorted(neighbors[name] - {name}) for name in sorted(neighbors)})
+
+
+def _from_facts(facts: Mapping[str, Any]) -> Board:
+    bonuses = {}
+    for continent, bonus in _object("bonuses", facts.get("bonuses", {})).items():
+        bonuses[printable(continent)] = checks.whole(f"the bonus of {quote(continent)}", bonus, -10_000, 10_000)
+    territories = []
+    other_names = {}
+    for name, about in facts["territories"].items():
+        where = f"territory {quote(name)}"
+        with blaming(where):
+            neighbors = _name_list("neighbors", _object("its entry", about).get("neighbors"))
+            continent = printable(about["continent"]) if "continent" in about else None
+            position = _point(about["position"]) if "position" in about else None
+            territories.append(Territory(where, printable(name), neighbors, continent, position))
+            for other in _name_list("other_names", about.get("other_names", [])):
+                other_names[other] = printable(name)
+    for other, continent in _object("continent_names", facts.get("continent_names", {})).items():
+        other_names[printable(other)] = _one_of(bonuses, printable(continent), "continent")
+    return assemble(territories, bonuses, other_names)
+
+
+def _object(what: str, value: Any) -> Mapping[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"{what} must be an object in braces, not {quote(value)}")
+    return value
+
+
+def _name_list(what: str, value: Any) -> list[str]:
+    if not checks.is_list(value) and not isinstance(value, set | frozenset):
+        raise TypeError(f"{what} must be a list of names, not {quote(value)}")
+    return [printable(name) for name in value]
+
+
+def _point(value: Any) -> tuple[float, float]:
+    if not checks.is_list(value) or len(value) != 2:
+        raise TypeError(f"position must be two numbers, not {quote(value)}")
+    x, y = (checks.real("position", number, MAX_POSITION) for number in value)
+    return x, y
+
+
+def _check_size(territories: int) -> None:
+    if not territories:
+        raise ValueError("the board has no territories")
+    if territories > MAX_TERRITORIES:
+        raise ValueError(f"the board has {territories:,} territories; the limit is {MAX_TERRITORIES}")
