@@ -5,7 +5,7 @@ PYTHON := python3
 PARAMETERS := SIZE:size MAX_ATTACKERS:max-attackers MAX_DEFENDERS:max-defenders \
 	FIXED_ATTACKERS:fixed-attackers FIXED_DEFENDERS:fixed-defenders RULES:rules COMPARE:compare \
 	METHOD:method SAMPLES:samples SEED:seed QUANTILES:quantiles FIGURE_FORMAT:figure-format DPI:dpi OUT:out \
-	NOTEBOOKS:notebooks
+	NOTEBOOKS:notebooks CHAPTERS:chapters
 _names := $(foreach pair,$(PARAMETERS),$(firstword $(subst :, ,$(pair))))
 _given := $(filter-out PYTHON,$(foreach name,$(.VARIABLES),$(if $(findstring command,$(origin $(name))),$(name))))
 ifneq ($(filter-out $(_names),$(_given)),)
@@ -40,6 +40,7 @@ help:
 	@echo
 	@echo 'With a parameter, the report goes to build/, or to the folder OUT:'
 	@echo '  make report SIZE=100 OUT=~/risk'
+	@echo '  make report SIZE=100 CHAPTERS=heatmaps,ribbons'
 	@echo '  make report MAX_ATTACKERS=60 MAX_DEFENDERS=40 FIXED_ATTACKERS=20 FIXED_DEFENDERS=15'
 	@echo '  make report RULES=capital+zombies COMPARE=classic QUANTILES=5%,50%,95%'
 	@echo '  make report RULES=draws COMPARE=none METHOD=simulated SAMPLES=300 SEED=1'

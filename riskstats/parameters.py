@@ -4,6 +4,7 @@ This needs only the standard library, so make runs it before it installs anythin
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,20 @@ from .rules import Rules, as_rules
 
 MAX_BATTLES = 1_000_000
 MAX_QUANTILES = 15
+
+CHAPTER_GROUPS = {  # our notebooks in the order of the page, each with its heading in the contents
+    "01_overview": "The battle",
+    "02_dice": "The battle",
+    "03_one_battle": "The battle",
+    "04_heatmaps": "The battle",
+    "05_ribbons": "The battle",
+    "06_strategy": "At the table",
+    "10_continent": "At the table",
+    "07_variants": "At the table",
+    "11_conclusion": "",
+    "08_methods": "Appendices",
+    "09_claims": "Appendices",
+}
 
 HELP = {
     "size": "the grid reaches this many attackers and defenders (default: 25)",
@@ -33,8 +48,9 @@ HELP = {
     "dpi": "the resolution of the files in figures/ (default: 150)",
     "output_dir": "the folder for report.html, figures/ and data/ (default: build)",
     "notebooks": "a folder of your own notebooks, to add as chapters in the order of their names",
+    "chapters": "only these of our chapters, by name or number, such as heatmaps,ribbons (default: all)",
 }
-CHAPTER_PARAMETERS = [name for name in HELP if name != "notebooks"]  # those that a notebook may declare
+CHAPTER_PARAMETERS = [name for name in HELP if name not in ("notebooks", "chapters")]  # a notebook may declare these
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,7 @@ class Parameters:
     dpi: int
     output_dir: Path | None
     notebooks: Path | None
+    chapters: tuple[str, ...] | None = None  # None is all of them
 
     @property
     def rule_sets(self) -> list[Rules]:
@@ -69,7 +86,7 @@ class Parameters:
 
     def plain(self) -> dict[str, Any]:
         """The values as JSON and papermill take them, without the folders, and the size that the sides repeat."""
-        values = {name: value for name, value in vars(self).items() if name not in ("size", "output_dir", "notebooks")}
+        values = {name: getattr(self, name) for name in CHAPTER_PARAMETERS if name not in ("size", "output_dir")}
         return values | {
             "rules": str(self.rules),
             "compare": str(self.compare or "none"),
@@ -133,7 +150,10 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         dpi=whole("dpi", 150, 30, 1_200),
         output_dir=_folder(spell("output_dir"), given.get("output_dir")),
         notebooks=_folder(spell("notebooks"), given.get("notebooks")),
+        chapters=_chapters(spell("chapters"), value("chapters", "all")),
     )
+    if parameters.chapters == () and not parameters.notebooks:
+        raise ValueError(f"{spell('chapters')} may be none only beside {spell('notebooks')}")
     if parameters.notebooks and not notebooks_in(parameters.notebooks):
         raise ValueError(
             f"{spell('notebooks')} must name a folder with .ipynb files, not {str(parameters.notebooks)!r}"
@@ -158,6 +178,35 @@ def notebooks_in(folder: Path) -> list[Path]:
     paths = folder.iterdir() if os.path.isdir(folder) else ()  # noqa: PTH112 (Path's raises on a name that is too long)
     found = [path for path in paths if path.suffix.lower() == ".ipynb" and path.name[0] != "." and path.is_file()]
     return sorted(found, key=lambda path: (path.name.casefold(), path.name))
+
+
+def _chapters(name: str, value: Any) -> tuple[str, ...] | None:
+    """Our notebooks' names from "heatmaps, ribbons", "4 5", "3-5", "One battle" or "notebooks/04_heatmaps.ipynb"."""
+    text = ",".join(map(str, value)) if checks.is_list(value) else str(value)
+    text = re.sub(r"one[ -]?battle", "one_battle", text.strip().lower())
+    if text == "all":
+        return None
+    if text == "none":
+        return ()
+    text = re.sub(r"\b(\d\d?) *[-–] *(\d\d?)\b", _numbers_between, text)
+    spellings = {}
+    for chapter in CHAPTER_GROUPS:
+        number, _, title = chapter.partition("_")
+        singular = title.removesuffix("s")
+        spellings |= dict.fromkeys([chapter, number, number.lstrip("0"), singular, singular + "s"], chapter)
+    chosen = set()
+    for word in re.findall(r"[^\s,;+]+", text) or [text]:
+        spelling = Path(word).name.removesuffix(".ipynb")
+        if spelling not in spellings:
+            known = ", ".join(chapter.lstrip("0").replace("_", " ", 1) for chapter in sorted(CHAPTER_GROUPS))
+            raise ValueError(f"{name} has no chapter {checks.quote(word)}; choose by number or name from {known}")
+        chosen.add(spellings[spelling])
+    return tuple(chapter for chapter in CHAPTER_GROUPS if chapter in chosen)
+
+
+def _numbers_between(ends: re.Match[str]) -> str:
+    first, last = sorted(map(int, ends.groups()))
+    return ",".join(map(str, range(first, last + 1)))
 
 
 def _folder(name: str, value: Any) -> Path | None:

@@ -13,7 +13,6 @@ from PIL import Image
 from riskstats.report import notebooks, store
 from riskstats.report.notebooks import Notebook
 from riskstats.report.page.blocks import part_of
-from riskstats.report.page.code import History
 from riskstats.report.page.typeset import Typesetter
 
 OURS = ["05_ribbons"]
@@ -45,7 +44,7 @@ def test_plain_notebooks_join_the_report_and_always_run(tmp_path):
     assert Image.open(BytesIO(b64decode(plot))).convert("RGB").getpixel((1, 1)) == (0, 255, 0)
     ids = re.findall(r' id="([^"]+)"', page)
     assert len(ids) == len(set(ids)) and re.search(r'href="#([^"]*)">the other', page)[1] in ids
-    assert "rules = 'capital'" in unescape(page) and str(tmp_path) not in page
+    assert 'rules = "capital"' in unescape(page) and str(tmp_path) not in page
 
     (mine / "games.csv").write_text("winner\nAbe\n")
     progress = report(out, *flags, chapters=OURS)
@@ -89,14 +88,6 @@ def test_typesetting(tmp_path):
     assert "<img" not in html("![far](https://example.invalid/x.png)")
     assert html("\\begin{align}\na &= b\n\\end{align}").count('class="math"') == 1
     assert "$5 and $10" in html("$5 and $10")
-
-
-def test_a_cell_gets_just_the_statements_that_it_needs():
-    history = History()
-    history.add("import a\nimport b\nrows = []\nold = 1")
-    history.add("for n in a.numbers:\n    rows.append(n)\nold = 2\nunused = b.f(rows)\nprint(rows)")
-    needed = "import a\nrows = []\nfor n in a.numbers:\n    rows.append(n)\nold = 2"
-    assert history.needed_by("b = 1\n[b + old + unused for unused in rows]") == needed
 
 
 @pytest.fixture

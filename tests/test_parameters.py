@@ -84,6 +84,7 @@ def test_a_bare_make_writes_here_and_ignores_exported_variables(make):
 def test_make_passes_every_parameter_as_typed(make, tmp_path):
     values = read({}).plain() | {"size": 3, "quantiles": "5%, 50%"}
     values["output_dir"] = "a b'c\"é $HOME $(shell touch made) `touch made` #;"
+    values["chapters"] = "4, One battle"
     values["notebooks"] = ROOT / "notebooks"
     done = make("report", *(f"{as_variable(name)}={values[name]}" for name in HELP))
     assert set(done.stdout.splitlines()[3:]) == {f"{as_flag(name)}={values[name]}" for name in HELP}

@@ -9,8 +9,6 @@ from typing import Any
 import matplotlib.style
 import numpy as np
 import pandas as pd
-from IPython import get_ipython
-from IPython.display import display
 from matplotlib.axes import Axes
 
 from ..inputs.checks import quote
@@ -22,7 +20,7 @@ from ..plots.style import theme
 from ..rules import Rules, as_rules
 from ..simulator import simulate_grid
 from ..solver import grid
-from . import pictures
+from . import jupyter, pictures
 from .sheet import sheet
 from .tables import html_table
 
@@ -30,7 +28,7 @@ from .tables import html_table
 def say(markdown: str) -> None:
     """Show prose that holds computed numbers."""
     text = textwrap.dedent(markdown).strip()
-    _show({"text/markdown": re.sub(r">(?=[0-9])", "&gt;", text)}, text)  # >99.9% is no quotation
+    jupyter.show({"text/markdown": re.sub(r">(?=[0-9])", "&gt;", text)}, text)  # >99.9% is no quotation
 
 
 def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.DataFrame:
@@ -46,6 +44,7 @@ class Chapter(Parameters):
         declared = {name: value for name, value in (namespace or {}).items() if name in CHAPTER_PARAMETERS}
         super().__init__(**vars(read(declared | parameters)))
         matplotlib.style.use(["default", theme()])
+        jupyter.watch_figures(writes_files=bool(self.output_dir))
 
     def grid(self, rules: Rules | str, size: tuple[int, int] | None = None, *, median: bool = False) -> pd.DataFrame:
         """A grid by the chosen method, with the chosen quantiles and, if asked, the median too."""
@@ -53,9 +52,7 @@ class Chapter(Parameters):
         quantiles = sorted({*self.quantiles, *[0.5] * median})
         if self.method == "exact":
             return grid(*size, rules=rules, quantiles=quantiles)
-        rolled = simulate_grid(*size, rules=rules, quantiles=quantiles, samples=self.samples, seed=self.seed)
-        rolled.attrs["samples"] = self.samples  # so that a heatmap gives intervals
-        return rolled
+        return simulate_grid(*size, rules=rules, quantiles=quantiles, samples=self.samples, seed=self.seed)
 
     def label(self, rules: Rules | str, method: str | None = None) -> str:
         """A panel's title: its rules and its method."""
@@ -86,7 +83,10 @@ class Chapter(Parameters):
     def figure(self, panels: Any, name: str, title: str, *, caption: str, alt: str, data: pd.DataFrame | str) -> None:
         """Show what is drawn on `panels`, and save it. `data` is its table, or the name of one that was saved."""
         axes = list(panels.values()) if isinstance(panels, Mapping) else np.ravel(panels)
-        picture = pictures.Picture(axes[0].figure, title)
+        figure = axes[0].figure
+        is_on_screen = jupyter.take_over(figure)
+        figure.set_dpi(pictures.DPI)
+        picture = pictures.Picture(figure, title)
         if not isinstance(data, str):
             self.save(data, name)
         block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt}
@@ -97,6 +97,8 @@ class Chapter(Parameters):
             self._path("figures", name, self.figure_format).write_bytes(picture.file(self.figure_format, self.dpi))
         looks = {"image/png": {"width": round(picture.figure.get_figwidth() * 100), "alt": alt}}
         content = {"image/png": picture.png, "text/plain": f"<Figure {name}: {title}>"}
+        if is_on_screen:
+            content = {"text/markdown": f"**{title}**", "text/plain": content["text/plain"]}
         _show_captioned(content, content["text/plain"], block, caption, looks)
 
     def table(
@@ -127,7 +129,7 @@ class Chapter(Parameters):
             block = {"kind": "sheet", "name": name, "file": f"figures/{name}.pdf", "title": title, "notes": notes}
             block |= {"caption": caption, "table": html_table(table, {})}
         note = f"{caption}: `figures/{name}.pdf`, once the report is built."
-        _show({"text/markdown": note}, note, {"riskstats": block})
+        jupyter.show({"text/markdown": note}, note, {"riskstats": block})
 
     def _path(self, folder: str, name: str, suffix: str) -> Path:
         if not re.fullmatch(r"\w[\w.-]{0,99}", name):
@@ -137,16 +139,8 @@ class Chapter(Parameters):
         return path
 
 
-def _show(content: dict[str, Any], plain: object, metadata: Any = None) -> None:
-    """Rich content in Jupyter, and `plain` in a script."""
-    if get_ipython():
-        display(content, raw=True, metadata=metadata)
-    else:
-        print(plain)
-
-
 def _show_captioned(content: Any, plain: object, block: dict[str, Any], caption: str, looks: Any = None) -> None:
     """The page builds a numbered figure from `block`. The caption is also text, which nbval compares."""
     caption = " ".join(caption.split())
-    _show(content, plain, {"riskstats": block | {"caption": caption}, **(looks or {})})
-    _show({"text/markdown": caption}, caption, {"riskstats": {}})
+    jupyter.show(content, plain, {"riskstats": block | {"caption": caption}, **(looks or {})})
+    jupyter.show({"text/markdown": caption}, caption, {"riskstats": {}})

@@ -1,6 +1,7 @@
 """A build from start to finish."""
 
 import platform
+import re
 import signal
 import sys
 import time
@@ -31,7 +32,7 @@ def build(parameters: Parameters) -> None:
     versions |= {name: version(name) for name in LIBRARIES}
     try:
         with kernels.handling_signals(signal.default_int_handler), folder.workspace(out) as new:
-            notebooks = gather(parameters.notebooks)
+            notebooks = gather(parameters.notebooks, parameters.chapters)
             files = {notebook: new / f".{index}" for index, notebook in enumerate(notebooks)}
             parts: dict[Notebook, Part] = {}
             with closing(_parts(files, parameters, Store(out))) as finished:
@@ -41,6 +42,8 @@ def build(parameters: Parameters) -> None:
             for notebook in notebooks:
                 folder.merge(files[notebook], new, f"{notebook.name}.ipynb")
             html = page.render([parts[notebook] for notebook in notebooks], parameters, versions, new)
+            if parameters.chapters is not None:
+                html = _without_dead_links(html)
             (new / folder.PAGE).write_text(html, encoding="utf-8", newline="\n")
             with kernels.handling_signals(signal.SIG_IGN):
                 aside = folder.publish(new, out, {"parameters": parameters.plain(), "versions": versions})
@@ -78,6 +81,12 @@ def _parts(
             if notebook.ours:
                 store.keep(keys[notebook], part, files[notebook])
             yield notebook, part, False
+
+
+def _without_dead_links(html: str) -> str:
+    """The page with plain text in place of each link into a chapter that was left out."""
+    places = set(re.findall(r' id="([^"]+)"', html))
+    return re.sub(r'(?s)<a href="#([^"]+)">(.*?)</a>', lambda link: link[0] if link[1] in places else link[2], html)
 
 
 def _check_simulations(p: Parameters) -> None:

@@ -98,6 +98,7 @@ class _Kernel(AsyncKernelManager):
             "IPYTHONDIR": str(self.scratch),
             "MATPLOTLIBRC": str(self.scratch / "matplotlibrc"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "RISKSTATS_KERNEL": "1",
             "OPENBLAS_NUM_THREADS": "1",
             "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]),
         }
@@ -118,6 +119,7 @@ class _Kernel(AsyncKernelManager):
 def _execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: _Kernel) -> list[Any]:
     """The notebook's own cells with their outputs, without those that are added to run it."""
     cells = [nbformat.v4.new_code_cell(RESET)] * notebook.ours + notebook.cells
+    cells.append(nbformat.v4.new_code_cell("pass"))  # a last cell's plots are drawn when another cell starts
     try:
         ran = papermill.execute_notebook(
             nbformat.v4.new_notebook(cells=cells),
@@ -138,7 +140,7 @@ def _execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: _Kernel)
     finally:
         while kernel.clients:
             kernel.clients.pop().stop_channels()
-    return [cell for cell in ran.cells[notebook.ours :] if "injected-parameters" not in cell.metadata.tags]
+    return [cell for cell in ran.cells[notebook.ours : -1] if "injected-parameters" not in cell.metadata.tags]
 
 
 @contextmanager

@@ -2,26 +2,15 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from ..parameters import notebooks_in
+from ..parameters import CHAPTER_GROUPS, notebooks_in
 
-CHAPTERS = [
-    "01_overview",
-    "02_dice",
-    "03_one_battle",
-    "04_heatmaps",
-    "05_ribbons",
-    "06_strategy",
-    "07_variants",
-    "08_methods",
-    "09_claims",
-    "10_continent",
-]
+CHAPTERS = list(CHAPTER_GROUPS)
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries its notebooks; an editable install uses the checkout's.
 FOLDER = next(iter(PACKAGE.glob("report/chapters")), PACKAGE.parent / "notebooks")
@@ -60,12 +49,15 @@ class Notebook:
 def _bare(cell: Any) -> Any:
     make = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
     bare = make.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source, metadata={"tags": tags(cell)})
+    bare.metadata["collapsed_source"] = bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
     bare.update({"attachments": cell.attachments} if "attachments" in cell else {})
     return bare
 
 
-def gather(folder: Path | None = None) -> list[Notebook]:
-    """Our chapters, and then the other notebooks in the reader's folder."""
+def gather(folder: Path | None = None, chosen: Collection[str] | None = None) -> list[Notebook]:
+    """Our chapters, or the chosen ones, and then the other notebooks in the reader's folder."""
     ours = [FOLDER / f"{name}.ipynb" for name in CHAPTERS]
+    ours = [path for path in ours if path.exists()]
     theirs = [path for path in notebooks_in(folder) if not any(map(path.samefile, ours))] if folder else []
+    ours = [path for path in ours if chosen is None or path.stem in chosen]
     return [Notebook(path, path in ours) for path in ours + theirs]

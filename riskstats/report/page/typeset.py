@@ -27,6 +27,7 @@ class Typesetter(mistune.HTMLRenderer):
         super().__init__(escape=True)
         self.anchor, self.folder = anchor, folder
         self.headings: list[dict[str, Any]] = []
+        self._taken: set[str] = set()
         self.glyphs: dict[str, str] = {}
         self.attachments: Mapping[str, Mapping[str, str]] = {}  # of the cell being rendered
         self._markdown = mistune.create_markdown(renderer=self, plugins=["table", "strikethrough", "math"])
@@ -51,11 +52,15 @@ class Typesetter(mistune.HTMLRenderer):
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         """The first heading of the top level is the chapter's title, and any later one a section."""
         level = max(level, 2) if self.headings else level
-        words = self.anchor if level == 1 else f"{self.anchor}-{_slug(unescape(re.sub(r'<.*?>', '', text)))}"
-        taken = {heading["anchor"] for heading in self.headings}
-        anchor = next(each for each in chain([words], (f"{words}-{n}" for n in count(2))) if each not in taken)
+        anchor = self.anchor if level == 1 else self.new_anchor(text)
         self.headings.append({"level": level, "anchor": anchor, "html": re.sub(r"</?a\b.*?>", "", text)})
         return f'<h{min(level + 1, 6)} id="{anchor}">{text}</h{min(level + 1, 6)}>\n'
+
+    def new_anchor(self, html: str) -> str:
+        words = f"{self.anchor}-{_slug(unescape(re.sub(r'<.*?>', '', html)))}"
+        anchor = next(each for each in chain([words], (f"{words}-{n}" for n in count(2))) if each not in self._taken)
+        self._taken.add(anchor)
+        return anchor
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         """A link to a notebook, or into one, leads to that place in the page. Other files do not travel with it."""
