@@ -4,13 +4,15 @@ from base64 import b64decode
 from functools import partial
 from itertools import product
 
+import matplotlib.style
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import riskstats as rs
-from riskstats.chapter import Chapter, percent, signed
+from riskstats.chapter import percent, signed
 from riskstats.chapter.values import packed
 from riskstats.outcome import with_interval
 from riskstats.plots import frontier, slope
@@ -197,8 +199,8 @@ def test_a_campaign_shows_how_far_it_gets_and_with_how_many(ax):
 
 @pytest.mark.parametrize(("size", "samples"), [(25, 0), (300, 0), (8, 40), (700, 1)])
 def test_packed_values_are_those_of_the_grid(ax, size, samples):
-    chapter = Chapter(size=size, samples=samples or 1, method="simulated" if samples else "exact")
-    grid, column = chapter.grid("classic"), "q50" if samples == 1 else "win"
+    grid = rs.simulate_grid(size, size, samples=samples, seed=1) if samples else rs.grid(size, size)
+    column = "q50" if samples == 1 else "win"
     text = packed(rs.plots.heatmap(grid, column, ax=ax))
     data = json.loads(zlib.decompress(b64decode(text)))["columns"]
     texts = np.array(data["value"]["texts"])[np.cumsum(data["value"]["steps"])]
@@ -221,3 +223,85 @@ def test_guides_and_dots_are_where_their_labels_say(ax):
     rolled = rs.simulate(5, 5, samples=40, seed=1)
     dots = lines(rs.plots.histogram(rs.battle(5, 5), simulated=rolled, ax=Figure().subplots()))["Simulated 40×"]
     assert dict(dots) == rolled.pmf.to_dict()
+
+
+def line_named(ax, label):
+    (line,) = (line for line in ax.lines if line.get_label() == label)
+    return line.get_xydata()
+
+
+def crossings_below(points, attackers, defenders):
+    """How often a line cuts the column of these attackers below each of these defenders."""
+    start, end = points[:-1], points[1:]
+    place = attackers + 1e-13
+    cuts = (start[:, 0] - place) * (end[:, 0] - place) < 0
+    share = (place - start[cuts, 0]) / (end - start)[cuts, 0]
+    heights = start[cuts, 1] + share * (end - start)[cuts, 1]
+    return np.searchsorted(np.sort(heights), defenders)
+
+
+def assert_borders_part_wins_from_losses(grid):
+    """Between two cells of a column, the border is crossed an odd number of times just if their signs differ."""
+    ax = Figure().subplots()
+    for column in grid.filter(regex="^q"):
+        earlier = len(ax.lines)
+        rs.plots.heatmap(grid, column, values=False, ax=ax)
+        _, *borders = ax.lines[earlier:]
+        assert len(borders) == (grid[column] > 0).nunique() - 1
+        for border, (attackers, cells) in product(borders, grid.groupby("attackers")):
+            crossed = np.diff(crossings_below(border.get_xydata(), attackers, cells.defenders)) % 2
+            assert list(crossed) == list(np.diff(cells[column] > 0)), (column, attackers)
+
+
+def test_a_quantile_border_has_every_cell_on_its_right_side(rules):
+    assert_borders_part_wins_from_losses(rs.grid(19, 14, rules=rules, quantiles=[0.025, 0.5]))
+
+
+@pytest.mark.parametrize("size", [(3, 3), (1, 12), (25, 25), (90, 40)])
+@pytest.mark.parametrize("samples", [None, 10, 300])
+def test_so_it_has_at_any_size_and_in_a_simulation(size, samples):
+    options = {"rules": "draws", "quantiles": [0.01, 0.5, 0.7]}  # 1 v 1 is lost exactly half the time
+    if samples:
+        assert_borders_part_wins_from_losses(rs.simulate_grid(*size, samples=samples, seed=1, **options))
+    else:
+        assert_borders_part_wins_from_losses(rs.grid(*size, **options))
+
+
+@pytest.mark.parametrize(("column", "label"), [("q01", "99% chance to win"), ("q30", "70% chance to win")])
+def test_a_quantile_border_is_smooth(ax, column, label):
+    points = line_named(rs.plots.heatmap(rs.grid(40, 40), column, ax=ax), label)
+    heights = [defenders for attackers, defenders in points if attackers in range(15, 40)]
+    assert len(heights) == 25 and np.abs(np.diff(heights, 2)).max() < 0.15
+
+
+def test_a_quantile_alone_still_gets_a_border(ax):
+    rs.plots.heatmap(rs.grid(12, 12)[["attackers", "defenders", "q30"]], "q30", ax=ax)
+    assert labels(ax) == ["Equal armies", "Margin 0"]
+
+
+def test_contours_follow_their_levels_and_share_one_key(ax):
+    grid = rs.grid(25, 25)
+    rs.plots.heatmap(grid, "mean", ax=ax)
+    rs.plots.contours(grid, "survival", [2, 0.25, 0.75], label="Rays", ax=ax)
+    assert labels(ax) == ["Equal armies", "Margin 0", "Rays"] and ax.get_xlim() == (0.5, 25.5)
+    for line, share in zip(ax.lines[2:], [0.25, 0.75], strict=True):
+        defenders = int(dict(line.get_xydata())[20])
+        assert rs.battle(20, defenders).survival > share > rs.battle(20, defenders + 1).survival
+
+
+def test_the_slope_is_not_written_over_a_line(ax):
+    assert not rs.plots.heatmap(rs.grid(12, 120), ax=ax).texts
+    assert not rs.plots.heatmap(rs.grid(30, 30, rules="fortification+capital"), ax=Figure().subplots()).texts
+
+
+def test_all_text_follows_the_font_size():
+    def sizes(font_size):
+        with matplotlib.style.context([rs.plots.style.theme(), {"font.size": font_size}]):
+            axes = Figure(figsize=(font_size * 2, font_size / 2)).subplots(1, 4)
+            rs.plots.heatmap(rs.grid(12, 12), ax=axes[0]).set_title("A title")
+            rs.plots.difference(rs.grid(3, 3), rs.grid(3, 3, rules="draws"), ax=axes[1])
+            rs.plots.ribbon(rs.grid(90, 10), defenders=10, ax=axes[2])
+            rs.plots.histogram(rs.battle(3, 3), ax=axes[3])
+            return {text.get_fontsize() for text in axes[0].figure.findobj(Text) if text.get_text()}
+
+    assert sorted(sizes(20)) == pytest.approx([2 * size for size in sorted(sizes(10))])

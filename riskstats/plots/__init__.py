@@ -2,13 +2,16 @@
 
 from . import style
 from .board import plan
-from .maps import difference, frontier, heatmap, slope, tiles, writer
+from .cells import frontier, slope
+from .maps import contours, difference, heatmap, tiles
 from .margins import histogram, ribbon
 from .paths import campaign
 from .readouts import readout
+from .scales import writer
 
 __all__ = [
     "campaign",
+    "contours",
     "difference",
     "frontier",
     "heatmap",

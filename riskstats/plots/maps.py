@@ -1,90 +1,44 @@
 """Heatmaps of a grid: attackers across and defenders up."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from contourpy import contour_generator
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import Colormap
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from ..inputs.checks import flag, quote, real
-from ..outcome import with_interval
-from ..outputs.words import level, percent, signed
+from ..outcome import slack
+from ..outputs.words import level, signed
 from . import style
+from .cells import BATTLE, cells_of, frontier, require, slope, trace
 from .readouts import readout
+from .scales import SHARES, Scale, quantile_of, scale_of, writer
 
-MOST_LABELED = 10  # a grid with up to this many battles a side has room for its values
-SHARES = ("win", "loss", "survival")
-BATTLE = ("attackers", "defenders")
-
-
-class Scale(NamedTuple):
-    """How a column is shown."""
-
-    label: str
-    colors: Colormap
-    low: float
-    high: float
-    write: Callable[..., str]  # a value, with an optional number of digits
-
-
-def quantile_of(column: str) -> float | None:
-    """The quantile that a grid's column holds, if it holds one."""
-    return float(column[1:]) / 100 if column[:1] == "q" and column[1:].replace(".", "", 1).isdigit() else None
-
-
-def require(table: pd.DataFrame, *columns: str) -> None:
-    if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"grid must be a DataFrame from rs.grid or rs.simulate_grid, not {quote(table)}")
-    for column in (*BATTLE, *columns):
-        if column not in table:
-            raise ValueError(f"the grid has no column {quote(column)}; it has {', '.join(map(str, table.columns))}")
-    if table.empty or table.duplicated(list(BATTLE)).any():
-        raise ValueError("grid must have one row for each battle, and at least one; select one rule set first")
-
-
-def _cells(grid: pd.DataFrame, column: str) -> tuple[NDArray[np.float64], int, int]:
-    """A column as [defenders, attackers], with the fewest attackers and defenders."""
-    a, d = grid["attackers"].to_numpy(), grid["defenders"].to_numpy()
-    cells = np.full((np.ptp(d) + 1, np.ptp(a) + 1), np.nan)
-    cells[d - d.min(), a - a.min()] = grid[column]
-    return cells, a.min(), d.min()
-
-
-def frontier(grid: pd.DataFrame, column: str, value: float) -> "pd.Series[float]":
-    """By attackers, the defenders at which a column falls through a value, where it does within the grid.
-
-    Cells above the value are counted, not traced, so that a noisy simulation still gives one line.
-    """
-    cells, first_a, first_d = _cells(grid, column)
-    reached = cells >= value - 1e-12
-    above = reached.sum(axis=0)
-    inside = ~np.maximum.accumulate(reached[-1])  # once it touches the top, the count is cut short
-    a = np.flatnonzero((above > 0) & inside)
-    last, then = cells[above[a] - 1, a], cells[above[a], a]
-    share = np.divide(last - value, last - then, out=np.full(len(a), 0.5), where=last > then)
-    return pd.Series(first_d + above[a] - 1 + share.clip(0, 1), index=first_a + a)
-
-
-def slope(line: "pd.Series[float]") -> float | None:
-    """The least-squares slope of a frontier's outer half, clear of the small battles, if it is long enough."""
-    outer = line.iloc[len(line) // 2 :]
-    return float(np.polyfit(outer.index, outer, 1)[0]) if len(outer) >= 3 else None
+ROOM_FOR_VALUES = 10  # battles a side
+MOST_VALUES = 2_500
+MIDDLES = {  # by a map's column: the column that its line follows, at which value, and the line's name
+    "win": ("win", 0.5, "Even odds"),
+    "loss": ("loss", 0.5, "Even odds"),
+    "std": ("win", 0.5, "Even odds"),
+    "survival": ("survival", 0.5, "Half survive"),
+}
 
 
 def tiles(grid: pd.DataFrame, column: str, ax: Axes, **colors: Any) -> AxesImage:
     """A column as one image, with labelled axes. An image stays small in vector formats, at any size."""
-    cells, a, d = _cells(grid, column)
-    extent = a - 0.5, a + cells.shape[1] - 0.5, d - 0.5, d + len(cells) - 0.5
-    image = ax.imshow(cells, origin="lower", extent=extent, aspect="auto", interpolation="nearest", **colors)
-    ax.set(xlim=extent[:2], ylim=extent[2:], xlabel=style.ATTACKERS, ylabel=style.DEFENDERS)
+    attackers, defenders, values = cells_of(grid, column)
+    across = attackers[0] - 0.5, attackers[-1] + 0.5
+    up = defenders[0] - 0.5, defenders[-1] + 0.5
+    image = ax.imshow(values, origin="lower", extent=across + up, aspect="auto", interpolation="nearest", **colors)
+    ax.set(xlim=across, ylim=up, xlabel=style.ATTACKERS, ylabel=style.DEFENDERS)
     style.whole_ticks(ax.xaxis, ax.yaxis)
     return image
 
@@ -103,22 +57,25 @@ def heatmap(
     `values` writes each value in its cell, which is the default up to 10 v 10.
     """
     require(grid, column)
-    ax, scale = style.current(ax), _scale(column, _limit(limit, max(float(grid[column].abs().max()), 1)))
-    bar, labeled = _paint(grid, column, scale._replace(write=writer(grid, column, interval=False)), values, ax)
+    ax = style.current(ax)
+    labeled = _has_values(grid, values)
+    largest = max(grid[column].abs().max(), 1)
+    scale = scale_of(column, _limit(limit, largest))
+    scale = scale._replace(write=writer(grid, column, interval=False))
+    bar = _paint(grid, column, scale, labeled, ax)
     _offer(grid, column, scale.label, writer(grid, column), ax)
     if column in SHARES:
         style.percent_ticks(bar)
         bar.set_ticks([0, 0.25, 0.5, 0.75, 1])
     elif column != "std":
         style.whole_ticks(bar, sign=True)
-    lines = {"win": ("win", 0.5, "Even odds"), "loss": ("loss", 0.5, "Even odds"), "std": ("win", 0.5, "Even odds")}
-    lines["survival"] = "survival", 0.5, "Half survive"
-    source, middle, name = lines.get(column, (column, 0, "Margin 0"))
-    if source in grid:
-        _contour(grid, source, middle, name, ax)
-    if column == "win" and not labeled and (rise := slope(frontier(grid, "win", 0.5))) is not None:
-        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"}
-        ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size=9, bbox=box)
+    q = quantile_of(column)
+    if q and "loss" in grid:
+        _border(grid, q, ax)
+    else:
+        _middle(grid, column, ax)
+    if column == "win" and not labeled:
+        _note_slope(grid, ax)
     _legend(ax, labeled)
     return ax
 
@@ -138,30 +95,38 @@ def difference(
     """
     require(grid, column)
     require(baseline, column)
-    change = grid.set_index(list(BATTLE))[column] - baseline.set_index(list(BATTLE))[column]
+    change = grid.set_index(BATTLE)[column] - baseline.set_index(BATTLE)[column]
     if not len(change) == len(grid) == len(baseline):
         raise ValueError("grid and baseline must hold the same battles; make both with the same armies")
-    factor, unit = (100, "points") if column in SHARES else (1, "armies")
-    end = _limit(limit, factor * float(change.abs().max()) or 1)
-    colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
-    scale = Scale(f"{_scale(column, 1).label}: change in {unit}", colors, -end, end, partial(signed, digits=1))
     ax = style.current(ax)
-    bar, labeled = _paint(changes := (factor * change).reset_index(), column, scale, values, ax)
-    _offer(changes, column, scale.label, scale.write, ax)
-    bar.set_label_text(scale.label.replace(": ", ":\n"))
-    bar.set_major_formatter(lambda n, _: f"{round(n, 9):+g}".replace("-", "−") if round(n, 9) else "0")
+    labeled = _has_values(grid, values)
+    unit = "armies"
+    if column in SHARES:
+        change = 100 * change
+        unit = "points"
+    end = _limit(limit, change.abs().max() or 1)
+    name = scale_of(column).label
+    colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
+    scale = Scale(f"{name}:\nchange in {unit}", colors, -end, end, partial(signed, digits=1))
+    changes = change.reset_index()
+    bar = _paint(changes, column, scale, labeled, ax)
+    bar.set_major_formatter(_signed_tick)
+    _offer(changes, column, f"{name}: change in {unit}", scale.write, ax)
     _legend(ax, labeled)
     return ax
 
 
-def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Callable[..., str]:
-    """The function with which the maps write a value of this column, such as 56.8% or +3."""
-    if "samples" in grid.attrs and column in ("win", "loss") and interval:
-        return partial(with_interval, samples=grid.attrs["samples"])
-    if column in SHARES:  # rounding gives 0 or 1 only in large battles, so a column that is all one of them is certain
-        smallest = grid.attackers.min() == grid.defenders.min() == 1
-        return partial(percent, certain=smallest and grid[column].nunique() == 1 and "samples" not in grid.attrs)
-    return _scale(column, 1).write
+def contours(grid: pd.DataFrame, column: str, levels: Sequence[float], *, label: str, ax: Axes | None = None) -> Axes:
+    """Dotted lines on a map of this grid, where a column passes each of these levels."""
+    require(grid, column)
+    ax = style.current(ax)
+    cells = cells_of(grid, column)
+    for value in levels:
+        points = trace(cells, real("levels", value))
+        if len(points):
+            _line(points, label, ax, linestyle=":")
+            label = f"_{label}"  # one key in the legend is enough
+    return ax
 
 
 def _limit(limit: float | None, default: float) -> float:
@@ -170,65 +135,95 @@ def _limit(limit: float | None, default: float) -> float:
     return limit or default
 
 
-def _scale(column: str, armies: float) -> Scale:
-    def spread(value: float, digits: int = 1) -> str:
-        return f"{value:,.{max(digits, 1)}f}"
-
-    q, margins = quantile_of(column), (style.DIVERGING, -armies, armies)
-    return {
-        "win": Scale("Chance that the attacker wins", style.DIVERGING, 0, 1, percent),
-        "loss": Scale("Chance that the defender holds", style.DIVERGING.reversed(), 0, 1, percent),
-        "survival": Scale("Share of the attackers left", style.REDS, 0, 1, percent),
-        "std": Scale("Standard deviation of the margin", style.PURPLES, 0, armies, spread),
-    }.get(column) or (
-        Scale(f"{level(q)} quantile of the margin", *margins, signed)
-        if q
-        else Scale("Mean margin" if column == "mean" else column, *margins, partial(signed, digits=1))
-    )
+def _longer_side(grid: pd.DataFrame) -> int:
+    return max(np.ptp(grid.attackers), np.ptp(grid.defenders)) + 1
 
 
-def _paint(grid: pd.DataFrame, column: str, scale: Scale, values: bool | None, ax: Axes) -> tuple[Axis, bool]:
-    """The cells, the line of equal armies and the color bar. Returns the bar's axis, and whether cells have values."""
+def _has_values(grid: pd.DataFrame, values: bool | None) -> bool:
+    """Whether to write the values in the cells."""
+    if values is None:
+        return _longer_side(grid) <= ROOM_FOR_VALUES
+    if flag("values", values) and len(grid) > MOST_VALUES:
+        raise ValueError(f"values fit in up to {MOST_VALUES:,} cells, not {len(grid):,}")
+    return values
+
+
+def _paint(grid: pd.DataFrame, column: str, scale: Scale, labeled: bool, ax: Axes) -> Axis:
+    """The cells, the line of equal armies and the color bar, whose axis is returned."""
     image = tiles(grid, column, ax, cmap=scale.colors, vmin=scale.low, vmax=scale.high)
-    bar = style.color_bar(ax, image, scale.label)
-    ends = [0, min(ax.get_xlim()[1], ax.get_ylim()[1])]
-    ax.plot(ends, ends, color=style.INK, gapcolor="white", linewidth=1, linestyle=(0, (4, 4)), label="Equal armies")
-    side = np.ptp(grid[list(BATTLE)].to_numpy(), axis=0).max() + 1
-    labeled, size = side <= MOST_LABELED if values is None else flag("values", values), min(75 / side, 11)
-    if labeled and len(grid) > 2_500:
-        raise ValueError(f"values fit in up to 2,500 cells, not {len(grid):,}")
-    for a, d, value in grid[[*BATTLE, column]].dropna().itertuples(index=False) if labeled else ():
-        fill = scale.colors(image.norm(value))
-        ink = "white" if np.dot(fill[:3], (0.3, 0.59, 0.11)) < 0.5 else style.INK
-        behind = {"facecolor": fill, "edgecolor": "none", "pad": 0.6}  # so that no line runs through a number
-        text = scale.write(value, digits=0).removesuffix("%")
-        ax.text(a, d, text, ha="center", va="center", size=size, color=ink, bbox=behind, in_layout=False)
-    return bar, labeled
+    ends = [0, grid.attackers.max() + 1]
+    ax.plot(ends, ends, gapcolor="white", **style.EQUAL_ARMIES)
+    if labeled:
+        inches = min(ax.bbox.size) / ax.figure.dpi
+        size = min(1.1 * rcParams["font.size"], 22 * inches / _longer_side(grid))  # at most what fits a cell
+        for attackers, defenders, value in grid[[*BATTLE, column]].dropna().to_numpy():
+            fill = scale.colors(image.norm(value))
+            brightness = np.dot(fill[:3], (0.3, 0.59, 0.11))
+            ink = "white" if brightness < 0.5 else style.INK
+            number = scale.write(value, digits=0).removesuffix("%")
+            text = ax.text(attackers, defenders, number, ha="center", va="center", size=size, color=ink)
+            text.set_bbox({"facecolor": fill, "edgecolor": "none", "pad": 0.6})  # so that no line runs through it
+            text.set_in_layout(False)
+    return style.color_bar(ax, image, scale.label)
+
+
+def _border(grid: pd.DataFrame, q: float, ax: Axes) -> None:
+    """The line between the wins and the losses on the map of a quantile.
+
+    The q quantile is a win exactly where the chance to lose is below q. That chance changes smoothly from cell to
+    cell, where the quantile jumps.
+    """
+    threshold = q - slack(q)
+    if samples := grid.attrs.get("samples"):  # halfway between two counts, to keep off the middle of any cell
+        threshold = (math.ceil(threshold * samples) - 0.5) / samples
+    label = "Even odds" if q == 0.5 else f"{level(1 - q)} chance to win"
+    _line(trace(cells_of(grid, "loss"), threshold), label, ax)
+
+
+def _middle(grid: pd.DataFrame, column: str, ax: Axes) -> None:
+    """The line on which a column favors neither side."""
+    source, middle, label = MIDDLES.get(column, (column, 0, "Margin 0"))
+    if source not in grid:
+        return
+    cells = cells_of(grid, source)
+    deficit = middle - cells.values  # it rises with the defenders
+    if source == "loss":
+        deficit = -deficit
+    if not np.isnan(deficit).any():
+        deficit.sort(axis=0)  # so that a noisy simulation still gives one line
+    _line(trace(cells._replace(values=deficit), 1e-12), label, ax)
+
+
+def _line(points: NDArray[np.float64], label: str, ax: Axes, linestyle: str = "-") -> None:
+    if len(points):
+        halo = withStroke(linewidth=2.8, foreground="white", alpha=0.7)  # for where it crosses strong colors
+        ax.plot(*points.T, color=style.INK, linewidth=1.5, linestyle=linestyle, path_effects=[halo], label=label)
+
+
+def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:
+    """Write the slope of the line of even odds in the lower right corner, if no line comes near there."""
+    rise = slope(frontier(grid, "win", 0.5))
+    attackers, defenders = ax.transLimits.inverted().transform((0.4, 0.14))
+    corner = grid.win[(grid.attackers >= attackers) & (grid.defenders <= defenders + 0.5)]
+    if rise is not None and attackers > defenders and corner.min() > 0.9:
+        note = ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size="small")
+        note.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"})
 
 
 def _legend(ax: Axes, labeled: bool) -> None:
     if labeled:  # inside, it would hide values
-        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=2)
+        style.legend_below(ax)
     else:
         ax.legend(loc="upper left", frameon=True)
 
 
 def _offer(grid: pd.DataFrame, column: str, label: str, write: Callable[..., str], ax: Axes) -> None:
+    """Give the report each cell's value, to show under the pointer."""
+    table = grid[BATTLE].assign(value=grid[column])
     text = f"{{attackers}} v {{defenders}}\n{label}: {{value}}"
-    readout(ax, grid[list(BATTLE)].assign(value=grid[column]), BATTLE, text, value=write)
+    readout(ax, table, ("attackers", "defenders"), text, value=write)
 
 
-def _contour(grid: pd.DataFrame, column: str, value: float, label: str, ax: Axes) -> None:
-    """The line where a column passes a value, carried on to the edges of the outermost cells."""
-    cells, a, d = _cells(grid, column)
-    cells = cells - value if column == "loss" else value - cells  # now it rises with the defenders
-    if not np.isnan(cells).any():
-        cells.sort(axis=0)  # this changes only a noisy simulation, which then still gives one line
-    if not np.nanmin(cells) <= 1e-12 < np.nanmax(cells):
-        return
-    cells = np.pad(cells, 1, "reflect", reflect_type="odd")
-    across, up = np.arange(cells.shape[1]) + a - 1, np.arange(len(cells)) + d - 1
-    (points,) = contour_generator(across, up, cells, line_type="ChunkCombinedNan").lines(1e-12)[0]
-    if points is not None:
-        halo = [withStroke(linewidth=2.8, foreground="white", alpha=0.7)]  # for where it crosses strong colors
-        ax.plot(*np.transpose(points), color=style.INK, linewidth=1.5, path_effects=halo, label=label)
+def _signed_tick(number: float, _position: int) -> str:
+    number = round(number, 9)
+    return f"{number:+g}".replace("-", "−") if number else "0"

@@ -33,4 +33,5 @@ def readout(
     in braces, as in "{attackers} v {defenders}: {win}", and `formats` has a function for any that is not a count.
     `note` is small print.
     """
-    READOUTS[ax] = Readout(table, (at,) if isinstance(at, str) else at, text, note, formats)
+    columns = (at,) if isinstance(at, str) else at
+    READOUTS[ax] = Readout(table, columns, text, note, formats)

@@ -11,8 +11,13 @@ from matplotlib.ticker import MaxNLocator
 
 from ..outputs.words import signed
 
-ATTACKER, DEFENDER = "#c2432b", "#2569a8"
-INK, GRAY, PURPLE, GREEN, GOLD = "#222222", "#8a8a8a", "#5e3c99", "#1b8a6b", "#c8930a"
+ATTACKER = "#c2432b"
+DEFENDER = "#2569a8"
+INK = "#222222"
+GRAY = "#8a8a8a"
+PURPLE = "#5e3c99"
+GREEN = "#1b8a6b"
+GOLD = "#c8930a"
 
 _blend = LinearSegmentedColormap.from_list
 DIVERGING = _blend("sides", ["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
@@ -20,8 +25,10 @@ REDS = _blend("attacker", ["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
 PURPLES = _blend("neither", ["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"])
 NEUTRAL = _blend("neutral", [GREEN, "#f8f6f2", PURPLE])  # for a change that favors neither side
 
-ATTACKERS, DEFENDERS = "Attackers (able to fight)", "Defenders"
+ATTACKERS = "Attackers (able to fight)"
+DEFENDERS = "Defenders"
 MARGIN = "Margin (attackers left − defenders left)"
+EQUAL_ARMIES: dict[str, Any] = {"color": INK, "linewidth": 1, "dashes": (4, 4), "label": "Equal armies"}
 
 
 def theme() -> dict[Any, Any]:
@@ -29,8 +36,8 @@ def theme() -> dict[Any, Any]:
     return dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK) | {
         "axes.axisbelow": True,
         "font.sans-serif": ["DejaVu Sans", "Verdana"],
-        "font.size": 10,
-        "axes.titlesize": 10.5,
+        "font.size": 10,  # all other text is sized relative to this
+        "axes.titlesize": "medium",
         "axes.titley": 1.0,  # a fixed place spares matplotlib much measuring
         "axes.titlelocation": "left",
         "axes.spines.top": False,
@@ -40,7 +47,7 @@ def theme() -> dict[Any, Any]:
         "figure.constrained_layout.w_pad": 0.07,
         "figure.constrained_layout.h_pad": 0.06,
         "legend.frameon": False,
-        "legend.fontsize": 9.5,
+        "legend.fontsize": "medium",
         "svg.fonttype": "none",  # text stays text, which an editor can change
         "svg.hashsalt": "riskstats",
         "pdf.fonttype": 42,
@@ -57,9 +64,15 @@ def current(ax: Axes | None) -> Axes:
 
 def color_bar(ax: Axes, colors: ScalarMappable, label: str) -> Axis:
     """A color bar that belongs to the panel, and so moves with it. Returns its axis."""
-    bar = ax.figure.colorbar(colors, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
+    beside = ax.inset_axes((1.03, 0, 0.04, 1))
+    bar = ax.figure.colorbar(colors, cax=beside, label=label)
     bar.outline.set_visible(False)
     return bar.ax.yaxis
+
+
+def legend_below(ax: Axes) -> None:
+    """Put the legend under the axis label, where it hides nothing."""
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=3.4, ncols=2)
 
 
 def whole_ticks(*axes: Axis, sign: bool = False) -> None:

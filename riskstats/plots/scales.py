@@ -1,0 +1,63 @@
+"""How each column of a grid is named, colored and written."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.colors import Colormap
+
+from ..outcome import with_interval
+from ..outputs.words import level, percent, signed
+from . import style
+
+SHARES = {
+    "win": ("Chance that the attacker wins", style.DIVERGING),
+    "loss": ("Chance that the defender holds", style.DIVERGING.reversed()),
+    "survival": ("Share of the attackers left", style.REDS),
+}
+
+
+class Scale(NamedTuple):
+    label: str
+    colors: Colormap
+    low: float
+    high: float
+    write: Callable[..., str]  # a value, with an optional number of digits
+
+
+def quantile_of(column: str) -> float | None:
+    """The quantile that a grid's column holds, if it holds one."""
+    if re.fullmatch(r"q\d+(\.\d+)?", column):
+        return float(column[1:]) / 100
+    return None
+
+
+def scale_of(column: str, armies: float = 1) -> Scale:
+    """`armies` is where the colors end, unless the column is a share."""
+    if column in SHARES:
+        return Scale(*SHARES[column], 0, 1, percent)
+    if column == "std":
+        return Scale("Standard deviation of the margin", style.PURPLES, 0, armies, _spread)
+    if q := quantile_of(column):
+        return Scale(f"{level(q)} quantile of the margin", style.DIVERGING, -armies, armies, signed)
+    label = "Mean margin" if column == "mean" else column
+    return Scale(label, style.DIVERGING, -armies, armies, partial(signed, digits=1))
+
+
+def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Callable[..., str]:
+    """The function with which the maps write a value of this column, such as 56.8% or +3."""
+    samples = grid.attrs.get("samples")
+    if samples and interval and column in ("win", "loss"):
+        return partial(with_interval, samples=samples)
+    if samples or column not in SHARES:
+        return scale_of(column).write
+    # Rounding gives 0 or 1 only in large battles, so a column that is all one of them from 1 v 1 on is certain.
+    from_the_start = grid.attackers.min() == grid.defenders.min() == 1
+    constant = grid[column].min() == grid[column].max()
+    return partial(percent, certain=from_the_start and constant)
+
+
+def _spread(value: float, digits: int = 1) -> str:
+    return f"{value:,.{max(digits, 1)}f}"
