@@ -270,8 +270,9 @@ def test_so_it_has_at_any_size_and_in_a_simulation(size, samples):
 @pytest.mark.parametrize(("column", "label"), [("q01", "99% chance to win"), ("q30", "70% chance to win")])
 def test_a_quantile_border_is_smooth(ax, column, label):
     points = line_named(rs.plots.heatmap(rs.grid(40, 40), column, ax=ax), label)
-    heights = [defenders for attackers, defenders in points if attackers in range(15, 40)]
-    assert len(heights) == 25 and np.abs(np.diff(heights, 2)).max() < 0.15
+    attackers, defenders = points[points[:, 0].argsort()].T
+    heights = np.interp(range(15, 40), attackers, defenders)
+    assert np.abs(np.diff(heights, 2)).max() < 0.15
 
 
 def test_a_quantile_alone_still_gets_a_border(ax):
@@ -282,7 +283,7 @@ def test_a_quantile_alone_still_gets_a_border(ax):
 def test_contours_follow_their_levels_and_share_one_key(ax):
     grid = rs.grid(25, 25)
     rs.plots.heatmap(grid, "mean", ax=ax)
-    rs.plots.contours(grid, "survival", [2, 0.25, 0.75], label="Rays", ax=ax)
+    rs.plots.contours(grid, "survival", ax, [2, 0.25, 0.75], "Rays")
     assert labels(ax) == ["Equal armies", "Margin 0", "Rays"] and ax.get_xlim() == (0.5, 25.5)
     for line, share in zip(ax.lines[2:], [0.25, 0.75], strict=True):
         defenders = int(dict(line.get_xydata())[20])

@@ -65,7 +65,8 @@ def frontier(grid: pd.DataFrame, column: str, value: float) -> "pd.Series[float]
     rows = heights[places] - 1
     before = values[rows, places]
     drop = before - values[rows + 1, places]
-    share = np.divide(before - value, drop, out=np.full(len(places), 0.5), where=drop > 0)
+    share = np.full(len(places), 0.5)  # of the way to the next cell
+    np.divide(before - value, drop, out=share, where=drop > 0)
     return pd.Series(defenders[rows] + share.clip(0, 1), index=attackers[places])
 
 

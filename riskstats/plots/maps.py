@@ -1,7 +1,7 @@
 """Heatmaps of a grid: attackers across and defenders up."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -20,10 +20,11 @@ from ..outputs.words import level, signed
 from . import style
 from .cells import BATTLE, cells_of, frontier, require, slope, trace
 from .readouts import readout
-from .scales import SHARES, Scale, quantile_of, scale_of, writer
+from .scales import SHARES, Scale, Writer, quantile_of, scale_of, writer
 
 ROOM_FOR_VALUES = 10  # battles a side
 MOST_VALUES = 2_500
+HALO = withStroke(linewidth=2.8, foreground="white", alpha=0.7)  # for a line that crosses strong colors
 MIDDLES = {  # by a map's column: the column that its line follows, at which value, and the line's name
     "win": ("win", 0.5, "Even odds"),
     "loss": ("loss", 0.5, "Even odds"),
@@ -116,17 +117,15 @@ def difference(
     return ax
 
 
-def contours(grid: pd.DataFrame, column: str, levels: Sequence[float], *, label: str, ax: Axes | None = None) -> Axes:
+def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float], label: str) -> None:
     """Dotted lines on a map of this grid, where a column passes each of these levels."""
     require(grid, column)
-    ax = style.current(ax)
     cells = cells_of(grid, column)
     for value in levels:
         points = trace(cells, real("levels", value))
         if len(points):
             _line(points, label, ax, linestyle=":")
             label = f"_{label}"  # one key in the legend is enough
-    return ax
 
 
 def _limit(limit: float | None, default: float) -> float:
@@ -196,8 +195,7 @@ def _middle(grid: pd.DataFrame, column: str, ax: Axes) -> None:
 
 def _line(points: NDArray[np.float64], label: str, ax: Axes, linestyle: str = "-") -> None:
     if len(points):
-        halo = withStroke(linewidth=2.8, foreground="white", alpha=0.7)  # for where it crosses strong colors
-        ax.plot(*points.T, color=style.INK, linewidth=1.5, linestyle=linestyle, path_effects=[halo], label=label)
+        ax.plot(*points.T, linestyle, color=style.INK, path_effects=[HALO], label=label)
 
 
 def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:
@@ -217,7 +215,7 @@ def _legend(ax: Axes, labeled: bool) -> None:
         ax.legend(loc="upper left", frameon=True)
 
 
-def _offer(grid: pd.DataFrame, column: str, label: str, write: Callable[..., str], ax: Axes) -> None:
+def _offer(grid: pd.DataFrame, column: str, label: str, write: Writer, ax: Axes) -> None:
     """Give the report each cell's value, to show under the pointer."""
     table = grid[BATTLE].assign(value=grid[column])
     text = f"{{attackers}} v {{defenders}}\n{label}: {{value}}"

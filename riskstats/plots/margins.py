@@ -35,11 +35,12 @@ def histogram(outcome: Outcome, *, simulated: Outcome | None = None, ax: Axes | 
     bars = _bars(outcome, width).loc[low - width : high + width]
     few = len(bars) < 50
     thickness = 0.85 * width if few else width
-    bottoms = bars.cumsum(axis=1) - bars
+    below = bars.cumsum(axis=1) - bars
     for ending, color in ENDINGS.items():
         part = bars[ending][bars[ending] > 0]
         if len(part):
-            ax.bar(part.index, part, thickness, bottoms[ending][part.index], color=color, linewidth=0, label=ending)
+            bottom = below[ending][part.index]
+            ax.bar(part.index, part, thickness, bottom, color=color, linewidth=0, label=ending)
     table = bars.sum(axis=1).to_frame("chance")
     text = "Margin {margin}\nChance: {chance}"
     if simulated is not None:

@@ -12,6 +12,7 @@ from ..outcome import with_interval
 from ..outputs.words import level, percent, signed
 from . import style
 
+Writer = Callable[..., str]  # it takes a value, and optionally a number of digits
 SHARES = {
     "win": ("Chance that the attacker wins", style.DIVERGING),
     "loss": ("Chance that the defender holds", style.DIVERGING.reversed()),
@@ -24,7 +25,7 @@ class Scale(NamedTuple):
     colors: Colormap
     low: float
     high: float
-    write: Callable[..., str]  # a value, with an optional number of digits
+    write: Writer
 
 
 def quantile_of(column: str) -> float | None:
@@ -46,7 +47,7 @@ def scale_of(column: str, armies: float = 1) -> Scale:
     return Scale(label, style.DIVERGING, -armies, armies, partial(signed, digits=1))
 
 
-def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Callable[..., str]:
+def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Writer:
     """The function with which the maps write a value of this column, such as 56.8% or +3."""
     samples = grid.attrs.get("samples")
     if samples and interval and column in ("win", "loss"):
