@@ -1,5 +1,6 @@
 """A figure is drawn once. The page shows cuts of that one image, so that a phone can stack its panels."""
 
+import math
 import textwrap
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
@@ -8,102 +9,157 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image
 
 from .values import packed
 
 DPI = 150
-WIDE, NARROW = 8.8, 4.8  # inches: several panels, and one that a phone shows whole
+WIDE = 8.8  # inches, for several panels
+NARROW = 4.8  # for one, which a phone shows whole
 INWARD = np.array([1, 1, -1, -1])  # from the left, bottom, right and top
 UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def panels(titles: Sequence[str], width: float | None, height: float, shared: Mapping[str, Any]) -> list[Axes]:
-    figure = Figure((width or (WIDE if len(titles) > 1 else NARROW), height), DPI, layout="constrained")
-    axes = list(figure.subplots(1, len(titles), squeeze=False, **shared)[0])
+    width = width or (WIDE if len(titles) > 1 else NARROW)
+    figure = Figure((width, height), DPI, layout="constrained")
+    (axes,) = figure.subplots(1, len(titles), squeeze=False, **shared)
     for ax, title in zip(axes, titles):
-        ax.tick_params(labelleft=True)
         ax.set_title(title)
-    return axes
+    return list(axes)
 
 
 def encoded(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
-    figure.savefig(buffer := BytesIO(), format=kind, dpi=dpi, metadata=UNDATED[kind])
+    buffer = BytesIO()
+    figure.savefig(buffer, format=kind, dpi=dpi, metadata=UNDATED[kind])
     return buffer.getvalue()
 
 
-def _arrange(figure: Figure, room: Bbox) -> list[Bbox]:
-    """Give each panel an equal cell of the room, and return the cells.
-
-    This measures each panel once, in half the time of matplotlib's layout, which is left the figures with more Axes.
-    """
-    axes = figure.axes
-    if len(axes) != axes[0].get_gridspec().ncols:  # type: ignore[union-attr]
-        return [room]
-    figure.set_layout_engine("none")
-    edges = np.linspace(room.x0, room.x1, len(axes) + 1)
-    cells = [Bbox([[left, room.y0], [right, room.y1]]) for left, right in pairwise(edges)]
-
-    def place(margins: Any) -> None:
-        for ax, cell in zip(axes, cells):
-            ax.set_position(Bbox.from_extents(*(cell.extents + margins * INWARD)).transformed(to_figure))
-
-    to_figure = figure.transFigure.inverted()
-    place(np.array([0.6, 0.5, 0.5, 0.3]) * DPI)  # a guess, since the ticks depend on the size
-    overhangs = [np.subtract(ax.bbox.extents, ax.get_tightbbox().extents) * INWARD for ax in axes]  # type: ignore[union-attr]
-    place(np.max(overhangs, axis=0) + 0.07 * DPI)
-    return cells
-
-
 class Picture:
-    """A figure with one title above its panels and one legend below them, drawn."""
+    """A figure with a title above and one legend below, drawn. Only a row of panels is rearranged and cut apart."""
 
     def __init__(self, figure: Figure, title: str) -> None:
-        self.figure, inches = figure, figure.get_figwidth()
+        self.figure = figure
+        figure.set_dpi(DPI)
         canvas = FigureCanvasAgg(figure)
-        heading = figure.suptitle(textwrap.fill(title, int(inches * 8.8)), x=0.01, ha="left", weight="bold", size=12)
-        entries: dict[str, Any] = {}
-        for ax in figure.axes:
-            handles, labels = ax.get_legend_handles_labels()
-            entries |= dict(zip(labels, handles))
-            if legend := ax.get_legend():
-                legend.remove()
-        figure.legends.clear()
-        if entries:
-            rows = -(-len(entries) // max(1, int(inches * 13.5 / (max(map(len, entries)) + 8))))
-            figure.legend(entries.values(), entries, loc="outside lower center", ncols=-(-len(entries) // rows))
-        bottom = max([0, *(legend.get_window_extent().y1 for legend in figure.legends)])
-        self._cells = _arrange(figure, Bbox([[0, bottom], [figure.bbox.width, heading.get_window_extent().y0]]))
-        canvas.draw()
+        heading = figure.suptitle(textwrap.fill(title, _letters(figure, 8.8)), x=0.01, ha="left", weight="bold")
+        can_make_room = _is_row(figure) or figure.get_constrained_layout()
+        self._legend = _join_legends(figure) if can_make_room else []
+        if _is_row(figure):
+            self._cells = _arrange(figure, heading)
+            canvas.draw()
+        else:
+            canvas.draw()
+            self._cells = [self._whole(heading)]
         self._image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         self.png = self._encoded("png", dpi=(DPI, DPI))
 
     def file(self, kind: str, dpi: int) -> bytes:
-        return self.png if (kind, dpi) == ("png", DPI) else encoded(self.figure, kind, dpi)
+        if kind == "png" and dpi == DPI:
+            return self.png
+        return encoded(self.figure, kind, dpi)
 
     def for_page(self) -> dict[str, Any]:
         """The image, with the cut of each panel and of each key of the legend, and the values under the pointer."""
-        panels = [
-            {"cut": self._cut(*cell.extents), "title": " ".join(ax.get_title("left").split())}
-            | {"frame": self._cut(*ax.bbox.extents), "values": packed(ax)}
-            for ax, cell in zip(self.figure.axes, self._cells)
-        ]
-        keys = []
-        for text in (text for legend in self.figure.legends for text in legend.get_texts()):
-            box, em = text.get_window_extent(), float(text.get_fontsize()) * DPI / 72
-            cut = self._cut(box.x0 - 3 * em, box.y0 - 0.1 * em, box.x0 - 0.6 * em, box.y1 + 0.1 * em)
-            keys.append({"cut": cut, "label": text.get_text()})
-        image = b64encode(self._encoded("webp", lossless=True, method=1, quality=0)).decode()
-        return {"image": image, "size": self._image.size, "panels": panels, "legend": keys}
+        webp = self._encoded("webp", lossless=True, method=1, quality=0)
+        return {
+            "image": b64encode(webp).decode(),
+            "size": self._image.size,
+            "panels": [self._panel(ax, cell) for ax, cell in zip(self.figure.axes, self._cells)],
+            "legend": [self._key(label) for label in self._legend],
+        }
 
-    def _cut(self, left: float, bottom: float, right: float, top: float) -> list[int]:
+    def _whole(self, heading: Text) -> Bbox:
+        """All of the drawn figure but the joined legend and the heading, unless a plot reaches up beside that."""
+        bottom = self.figure.legends[0].get_window_extent().y1 if self._legend else 0
+        top = max(heading.get_window_extent().y0, *(_outline(ax).y1 for ax in self.figure.axes))
+        return Bbox.from_extents(0, bottom, self.figure.bbox.width, min(top, self.figure.bbox.height))
+
+    def _panel(self, ax: Axes, cell: Bbox) -> dict[str, Any]:
+        title = " ".join(ax.get_title("left").split())
+        return {"cut": self._cut(cell), "title": title, "frame": self._cut(ax.bbox), "values": packed(ax)}
+
+    def _key(self, label: Text) -> dict[str, Any]:
+        """A legend's sample of a line or a color stands just left of its label."""
+        left, bottom, _, top = label.get_window_extent().extents
+        em = float(label.get_fontsize()) * DPI / 72
+        sample = Bbox.from_extents(left - 2.9 * em, bottom, left - 0.7 * em, top)
+        return {"cut": self._cut(sample.padded(0.1 * em)), "label": label.get_text()}
+
+    def _cut(self, box: Bbox) -> list[int]:
         """x, y, width and height in the image, whose y runs down."""
-        return [round(n) for n in (left, self._image.height - top, right - left, top - bottom)]
+        y = self._image.height - box.y1
+        return [round(number) for number in (box.x0, y, box.width, box.height)]
 
     def _encoded(self, kind: str, **options: Any) -> bytes:
-        self._image.save(buffer := BytesIO(), kind, **options)
+        buffer = BytesIO()
+        self._image.save(buffer, kind, **options)
         return buffer.getvalue()
+
+
+def _letters(figure: Figure, per_inch: float) -> int:
+    """How many letters fit across the figure, given how many fit in an inch when `font.size` is 10."""
+    return int(figure.get_figwidth() * per_inch * 10 / rcParams["font.size"])
+
+
+def _is_row(figure: Figure) -> bool:
+    """Whether the figure holds just its title and the Axes of one `subplots(1, n)`."""
+    places = [ax.get_subplotspec() for ax in figure.axes]
+    row = [(1, len(places), column, column) for column in range(len(places))]
+    return len(figure.texts) == 1 and [place and place.get_geometry() for place in places] == row
+
+
+def _join_legends(figure: Figure) -> list[Text]:
+    """Put one legend below the panels in place of all others, and return its labels."""
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles))
+    for legend in filter(None, [*(ax.get_legend() for ax in figure.axes), *figure.legends]):
+        for label, handle in zip(legend.get_texts(), legend.legend_handles):
+            entries.setdefault(label.get_text(), handle)
+        legend.remove()
+    if not entries:
+        return []
+    widest = max(map(len, entries)) + 8  # letters, with the sample and the gap
+    most_columns = max(1, _letters(figure, 13.5) // widest)
+    rows = math.ceil(len(entries) / most_columns)
+    columns = math.ceil(len(entries) / rows)
+    return figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns).get_texts()
+
+
+def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
+    """Give each panel a cell between the heading and the legend, and return the cells.
+
+    This measures each panel once, in half the time of matplotlib's layout.
+    """
+    figure.set_layout_engine("none")
+    for ax in figure.axes:
+        if any(ax.get_shared_y_axes().joined(ax, other) for other in figure.axes if other is not ax):
+            ax.tick_params(labelleft=True)  # on a phone it stands alone
+    bottom = figure.legends[0].get_window_extent().y1 if figure.legends else 0
+    top = heading.get_window_extent().y0
+    widths = figure.axes[0].get_gridspec().get_width_ratios()  # type: ignore[union-attr]
+    edges = np.cumsum([0, *widths]) / sum(widths) * figure.bbox.width
+    cells = [Bbox.from_extents(left, bottom, right, top) for left, right in pairwise(edges)]
+
+    def place(margins: Any) -> None:
+        for ax, cell in zip(figure.axes, cells):
+            frame = Bbox.from_extents(*(cell.extents + margins * INWARD))
+            ax.set_position(frame.transformed(figure.transFigure.inverted()))
+
+    place(np.array([0.6, 0.5, 0.5, 0.3]) * DPI)  # a guess, since the ticks depend on the size
+    overhangs = [(ax.bbox.extents - _outline(ax).extents) * INWARD for ax in figure.axes]
+    place(np.max(overhangs, axis=0) + 0.07 * DPI)
+    return cells
+
+
+def _outline(ax: Axes) -> Bbox:
+    """A panel with its labels."""
+    return ax.get_tightbbox() or ax.bbox
