@@ -37,6 +37,7 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
                 figures[block["name"]] = block
             if block["kind"] == "sheet":
                 block["pdf"] = b64encode((folder / block["file"]).read_bytes()).decode()
+    anchors = {heading["anchor"] for part in parts for heading in part["headings"]}
     settings = parameters.plain() | {"quantiles": ",".join(map(level, parameters.quantiles))}
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -50,7 +51,8 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         parts=parts,
         figures=figures,
         tables=tables,
-        calculator=calculator.render(parameters) if numbers["calculator"] else "",
+        shared=calculator.render_shared(parameters) if numbers["calculator"] or numbers["live-map"] else "",
+        calculator=calculator.render(parameters, anchors) if numbers["calculator"] else "",
         glyphs="".join({name: glyph for part in parts for name, glyph in part["glyphs"].items()}.values()),
         parameters=parameters,
         settings={as_variable(name): value for name, value in settings.items()},
