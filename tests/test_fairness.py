@@ -76,6 +76,32 @@ def test_sampled_p_values_agree_with_exact_ones(monkeypatch):
     assert answers() == pytest.approx(exact, abs=4.5 * 0.5 / np.sqrt(pearson.SAMPLES))
 
 
+def test_sampled_p_values_are_the_same_with_every_numpy():
+    """NumPy 2.4 and 2.5 differ in what a seeded Generator's multinomial draws for counts as large as these."""
+    counts = dict(enumerate([16_500, 16_800, 16_650, 16_540, 16_810, 16_700]))
+    p_value = goodness_of_fit(counts, dict.fromkeys(counts, 1 / 6))
+    statistic = np.var(list(counts.values())) * 36 / 100_000
+    assert p_value == pytest.approx(chdtrc(5, statistic), abs=0.01)
+    assert p_value == 20_832 / 50_001
+
+
+@pytest.mark.parametrize("level", [1e-5, 1.9e-5, 1e-320])
+def test_a_level_below_the_sampling_floor_is_refused(level):
+    with pytest.raises(ValueError, match=r"level must be at least 0\.00002, .* 1,000 rounds of 4 possible results"):
+        fairness_power({(0, 3): 1}, 1000, dice=(3, 3), level=level)
+    with pytest.raises(ValueError, match=r"level must be at least 0\.00002"):
+        rounds_to_notice(rs.round_odds(3, 3), dice=(3, 3), level=level)
+
+
+def test_small_levels_work_wherever_a_p_value_can_reach_them():
+    assert fairness_power({(0, 3): 1}, 1000, dice=(3, 3), level=2e-5) == 1
+    assert fairness_power({(0, 3): 1}, 100, dice=(3, 3), level=1e-30) == 1  # few enough rounds to be exact
+    assert fairness_power({(2, 0): 1}, 1000, level=1e-320) == 1
+    assert 0 < fairness_power(FAIR, 1000, level=1e-30) <= 1e-30
+    rounds = rounds_to_notice({(2, 0): 1}, level=1e-30)
+    assert FAIR[2, 0] ** rounds <= 1e-30 < FAIR[2, 0] ** (rounds - 1)
+
+
 def test_rounds_to_notice():
     rounds = rounds_to_notice(LOADED, power=0.9, level=0.01)
     assert fairness_power(LOADED, rounds - 1, level=0.01) < 0.9 <= fairness_power(LOADED, rounds, level=0.01)
