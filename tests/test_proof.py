@@ -2,10 +2,13 @@ import json
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import brute
 import numpy as np
+import pandas as pd
 import pytest
+import referee
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +17,7 @@ from riskstats.theory import check_certificate, prove_all_dice
 from riskstats.theory.certificate import Gaps, Line
 
 CLASSIC = prove_all_dice().certificate
+PUBLISHED = Path(__file__).parents[1] / "data/all_dice_certificate.csv"
 
 
 def rolls_fewer(rules, size):
@@ -27,6 +31,7 @@ def rolls_fewer(rules, size):
 
 def test_the_classic_proof():
     assert prove_all_dice().proved and prove_all_dice().counterexample is None and check_certificate(CLASSIC)
+    assert referee.accepts(CLASSIC, rs.Rules())
     assert repr(prove_all_dice()) == "<Proof that all dice are best, classic rules: proved>"
     attacker, defender = {("attacker", dice, 0) for dice in (1, 2)}, {("defender", 1, dice) for dice in (1, 2, 3)}
     assert {line[:3] for line in CLASSIC} == attacker | defender
@@ -38,6 +43,53 @@ def test_the_classic_proof():
 
 def test_a_certificate_is_plain_data():
     assert check_certificate(json.loads(json.dumps(CLASSIC, default=str)))
+
+
+def test_the_published_certificate_passes_once_loaded():
+    table = pd.read_csv(PUBLISHED)
+    assert check_certificate(table)
+    assert check_certificate(table.to_numpy())
+    assert not check_certificate(table[1:])
+    assert not check_certificate(table.replace("55/216", "56/216"))
+    assert referee.accepts(table.assign(roots=table.roots.str.split(", ")).to_numpy(), rs.Rules())
+
+
+@pytest.mark.parametrize("wrong", [None, str(PUBLISHED), [[1, 2, 3]]])
+def test_what_is_no_certificate_is_refused(wrong):
+    with pytest.raises(TypeError, match="certificate must be rows of side, dice"):
+        check_certificate(wrong)
+
+
+def test_the_referee_shares_no_code_with_the_package():
+    for module in (referee, brute):
+        assert "riskstats" not in Path(module.__file__).read_text(encoding="utf-8")
+
+
+def test_the_referee_rejects_a_false_proof_that_deceives_the_package(monkeypatch):
+    every_line = Gaps.lines
+    monkeypatch.setattr(Gaps, "lines", lambda gaps: [line for line in every_line(gaps) if line.armies < 3])
+    proof = prove_all_dice("bunker")
+    assert proof.proved and check_certificate(proof.certificate, "bunker")
+    assert not referee.accepts(proof.certificate, proof.rules)
+    assert referee.gap(proof.rules, ("defender", 1, 3), 3, 16) < 0
+
+
+def test_the_referee_rejects_a_false_proof_with_every_line(monkeypatch):
+    monkeypatch.setattr(Gaps, "settles", lambda gaps, line: line.start == 3)
+    proof = prove_all_dice("bunker")
+    assert not referee.battles_left_open(proof.certificate, proof.rules)
+    assert not referee.accepts(proof.certificate, proof.rules)
+
+
+def test_the_referee_notices_a_line_that_is_left_out():
+    spare = [line for line in CLASSIC if not referee.battles_left_open(set(CLASSIC) - {line}, rs.Rules())]
+    assert [line[:5] for line in spare] == [("defender", 1, 1, "attackers", 4)]  # its rounds cost just one army
+
+
+@pytest.mark.parametrize("name", ["zombies", "fortification", "capital"])
+def test_the_referee_accepts_other_proofs(name):
+    proof = prove_all_dice(name)
+    assert referee.accepts(proof.certificate, proof.rules)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +115,12 @@ def test_a_tampered_certificate_fails(tamper, i):
     assert not check_certificate([*CLASSIC[:i], *tamper(CLASSIC[i]), *CLASSIC[i + 1 :]])
 
 
+@pytest.mark.parametrize("roots", [CLASSIC[2].roots[:-1], (-1, *CLASSIC[2].roots), (1, *CLASSIC[2].roots)])
+def test_the_referee_rejects_wrong_roots(roots):
+    assert referee.never_negative(CLASSIC[2], rs.Rules())
+    assert not referee.never_negative(CLASSIC[2]._replace(roots=roots), rs.Rules())
+
+
 @pytest.mark.parametrize("other", ["zombies", "draws", "attacker-commander", "capital", "attacker.dice=2"])
 def test_a_certificate_holds_for_its_own_rules_only(other):
     assert not check_certificate(CLASSIC, other)
@@ -79,7 +137,7 @@ def test_a_certificate_holds_for_its_own_rules_only(other):
 )
 def test_the_checker_on_made_up_lines(sequence, holds):
     gaps = Gaps(rs.Rules())
-    gaps.gap = lambda side, dice, against, a, d: sequence(d)
+    gaps.gap = lambda choice, a, d: sequence(d)
     assert gaps.settles(Line("defender", 1, 1, "attackers", 1, 2, 1, (1, 1))) is holds
 
 
@@ -91,8 +149,8 @@ def test_gaps_off_the_lines_are_averages_of_earlier_ones(name):
     lines = {line[:5] for line in gaps.lines()}
     odds = rs.round_odds(3, rules.defender.dice, rules=rules)
     for choice, a, d in product({line[:3] for line in lines}, range(1, 10), range(1, 10)):
-        if (gap := gaps.gap(*choice, a, d)) and not lines & {(*choice, "attackers", a), (*choice, "defenders", d)}:
-            assert gap == sum(p * gaps.gap(*choice, a - i, d - j) for (i, j), p in odds.items())
+        if (gap := gaps.gap(choice, a, d)) and not lines & {(*choice, "attackers", a), (*choice, "defenders", d)}:
+            assert gap == sum(p * gaps.gap(choice, a - i, d - j) for (i, j), p in odds.items())
 
 
 @pytest.mark.parametrize(
@@ -138,6 +196,7 @@ def test_no_verdict_is_false(rules):
     proof = prove_all_dice(rules)
     if proof.proved:
         assert check_certificate(proof.certificate, rules) and not rolls_fewer(rules, 25)
+        assert referee.accepts(proof.certificate, rules)
     elif proof.counterexample:
         a, d, side, dice, against, gain = proof.counterexample
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..dice import odds_at
 from ..outputs.words import count
-from ..rules import Rules, as_rules
+from ..rules import Rules, as_rules, dice_rolled
 from .certificate import Gaps, Line
 
 HORIZONS = 12, 24, 50, 100  # armies in all; the search widens only while some line is unsettled
@@ -26,9 +26,8 @@ class Counterexample(NamedTuple):
 
     def __str__(self) -> str:
         reply = f" against {self.against}" if self.against else ""
-        return (
-            f"at {self.attackers} v {self.defenders} the {self.side} gains by rolling {count(self.dice, 'die')}{reply}"
-        )
+        dice = count(self.dice, "die")
+        return f"at {self.attackers} v {self.defenders} the {self.side} gains by rolling {dice}{reply}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,8 +43,10 @@ class Proof:
         return self.certificate is not None
 
     def __repr__(self) -> str:
-        verdict = f"false, {self.counterexample}" if self.counterexample else "neither proved nor refuted"
-        return f"<Proof that all dice are best, {self.rules} rules: {'proved' if self.proved else verdict}>"
+        verdict = "proved" if self.proved else "neither proved nor refuted"
+        if self.counterexample:
+            verdict = f"false, {self.counterexample}"
+        return f"<Proof that all dice are best, {self.rules} rules: {verdict}>"
 
 
 def prove_all_dice(rules: Rules | str = "classic") -> Proof:
@@ -56,30 +57,54 @@ def prove_all_dice(rules: Rules | str = "classic") -> Proof:
     >>> prove_all_dice().proved
     True
     """
-    gaps = Gaps(as_rules(rules))
-    lines = {_with_roots(line, gaps.rules): 0 for line in gaps.lines()}  # each with its start, once one is found
-    choices = sorted({line[:3] for line in lines})
-    for horizon in HORIZONS if sum(gaps.full.values()) <= FEW_DICE else HORIZONS[:2]:
-        for a, d in ((a, total - a) for total in range(2, horizon + 1) for a in range(1, total)):
-            if a < gaps.full["attackers"] + gaps.reach or d < gaps.full["defenders"] + gaps.reach:
-                for choice in choices:
-                    if (gap := gaps.gap(*choice, a, d)) < 0:
-                        return Proof(gaps.rules, counterexample=Counterexample(a, d, *choice, -gap))
-        for line in [line for line, start in lines.items() if not start]:
-            lines[line] = next((n for n in range(horizon) if gaps.settles(line._replace(start=n))), 0)
-            if not lines[line]:
-                break
-        else:
-            return Proof(gaps.rules, tuple(line._replace(start=start) for line, start in lines.items()))
-    return Proof(gaps.rules)
+    rules = as_rules(rules)
+    gaps = Gaps(rules)
+    horizons = HORIZONS if sum(dice_rolled(rules)) <= FEW_DICE else HORIZONS[:2]
+    for horizon in horizons:
+        counterexample = _smallest_counterexample(gaps, horizon)
+        if counterexample:
+            return Proof(rules, counterexample=counterexample)
+        certificate = _certificate(gaps, horizon)
+        if certificate is not None:
+            return Proof(rules, certificate)
+    return Proof(rules)
+
+
+def _smallest_counterexample(gaps: Gaps, horizon: int) -> Counterexample | None:
+    choices = sorted({line.choice for line in gaps.lines()})
+    for total in range(2, horizon + 1):
+        for a in range(1, total):
+            d = total - a
+            if min(a - gaps.attack_dice, d - gaps.defense_dice) >= gaps.most_lost:
+                continue  # off the lines, a gap is an average of earlier ones
+            for choice in choices:
+                gain = -gaps.gap(choice, a, d)
+                if gain > 0:
+                    return Counterexample(a, d, *choice, gain)
+    return None
+
+
+def _certificate(gaps: Gaps, horizon: int) -> tuple[Line, ...] | None:
+    """Every line with its roots and the earliest start that settles it, unless one has none within the horizon."""
+    certificate = []
+    for line in gaps.lines():
+        line = _with_roots(line, gaps.rules)
+        candidates = (line._replace(start=start) for start in range(horizon))
+        settled = next(filter(gaps.settles, candidates), None)
+        if settled is None:
+            return None
+        certificate.append(settled)
+    return tuple(certificate)
 
 
 def _with_roots(line: Line, rules: Rules) -> Line:
     """The roots of a line are the chances to stay in it, or in one before it, while the other side loses `step`."""
-    axis = int(line.fixed == "defenders")
-    stays = []
-    for n in range(1, line.armies + 1):
-        odds = odds_at(rules, defenders=n) if axis else odds_at(rules, attackers=n)
-        stays += [(sum(losses), p) for losses, p in odds.items() if losses[axis] == 0]
+    fixed_side = ("attackers", "defenders").index(line.fixed)
+    stays = []  # the rounds that cost the fixed side nothing: what they cost the other, and their chances
+    for armies in range(1, line.armies + 1):
+        for losses, p in odds_at(rules, **{line.fixed: armies}).items():
+            if losses[fixed_side] == 0:
+                stays.append((sum(losses), p))
     step = lcm(*(cost for cost, _ in stays))
-    return line._replace(step=step, roots=tuple(sorted(p ** (step // cost) for cost, p in stays)))
+    roots = sorted(p ** (step // cost) for cost, p in stays)
+    return line._replace(step=step, roots=tuple(roots))
