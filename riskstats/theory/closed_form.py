@@ -4,7 +4,7 @@ The constants are the article's; `generating` derives them afresh. Its t(a, b) c
 behind, so our a v d is its t(a + 1, d).
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from math import comb, lcm
@@ -12,18 +12,49 @@ from math import comb, lcm
 from ..inputs import checks
 from ..rules import Rules, as_rules
 
-MAX_ARMIES = 200
+MAX_CLOSED_FORM_ARMIES = 200
 
-# Part i of the generating function is x² * numerator / (factors * (7776 - 2275x² - 2611xy - 2890y²)).
-# A numerator maps (power of x, power of y) to a coefficient; a factor (c, i, j) is 1 - c * x^i * y^j.
-NUMERATORS: list[dict[tuple[int, int], int | str]] = [
-    {(0, 0): -7776, (1, 0): -7776, (0, 1): -3240, (1, 1): -3254},
-    {(0, 0): 7776, (1, 1): -2611, (2, 0): -2275},
-    {(0, 0): 7776, (0, 1): 1260, (1, 1): -2611, (0, 2): -2890, (1, 2): "-91385/216", (0, 3): "-50575/108"},
-    {(0, 1): 3240, (1, 1): "3045/2", (2, 1): "-6965/12", (3, 1): "-2309125/5184", (4, 1): "-557375/5184"},
-    {(1, 0): 7776, (1, 1): 3885, (1, 2): "-240005/72", (1, 3): "-1871275/1296", (1, 4): "46131625/279936"},
+Term = tuple[str, int, int]  # (c, i, j) is c x^i y^j
+Series = Callable[[int, int], Fraction]  # from (a, b) to the coefficient of x^a y^b
+
+# Each of the five parts of the generating function is x² * numerator / (factors * K), with the kernel
+# K = 7776 - 2275x² - 2611xy - 2890y². A numerator is the sum of its terms, and a factor is 1 minus its term.
+NUMERATORS: list[list[Term]] = [
+    [
+        ("-7776", 0, 0),
+        ("-7776", 1, 0),
+        ("-3240", 0, 1),
+        ("-3254", 1, 1),
+    ],
+    [
+        ("7776", 0, 0),
+        ("-2611", 1, 1),
+        ("-2275", 2, 0),
+    ],
+    [
+        ("7776", 0, 0),
+        ("1260", 0, 1),
+        ("-2611", 1, 1),
+        ("-2890", 0, 2),
+        ("-91385/216", 1, 2),
+        ("-50575/108", 0, 3),
+    ],
+    [
+        ("3240", 0, 1),
+        ("3045/2", 1, 1),
+        ("-6965/12", 2, 1),
+        ("-2309125/5184", 3, 1),
+        ("-557375/5184", 4, 1),
+    ],
+    [
+        ("7776", 1, 0),
+        ("3885", 1, 1),
+        ("-240005/72", 1, 2),
+        ("-1871275/1296", 1, 3),
+        ("46131625/279936", 1, 4),
+    ],
 ]
-FACTORS: list[list[tuple[str, int, int]]] = [
+FACTORS: list[list[Term]] = [
     [],
     [("1", 1, 0)],
     [("55/216", 0, 1)],
@@ -31,54 +62,62 @@ FACTORS: list[list[tuple[str, int, int]]] = [
     [("295/1296", 0, 2), ("55/216", 0, 1)],
 ]
 
-Coefficients = Callable[[int, int], Fraction]
-
 
 class ClosedForm:
     """The five sums t1 to t5. An instance remembers those that it has met, and counts their terms."""
 
     def __init__(self) -> None:
         self.operations = 0
-        first: Coefficients = cache(self._t1)
-        self._terms: list[tuple[Fraction, Coefficients, int, int]] = []
+        t1: Series = cache(self._t1)
+        self._terms: list[tuple[Fraction, int, int, Series]] = []  # each numerator's terms, with the part's sum
         for numerator, factors in zip(NUMERATORS, FACTORS):
-            t = first
-            for ratio, i, j in factors:
-                t = self._divided(t, Fraction(ratio), i, j)
-            self._terms += [(Fraction(c), t, i, j) for (i, j), c in numerator.items()]
+            series = t1
+            for factor in factors:
+                series = self._divided(series, factor)
+            self._terms += [(Fraction(c), i, j, series) for c, i, j in numerator]
 
     def _t1(self, a: int, b: int) -> Fraction:
-        """The printed square roots cancel, because 85² * 910 = 2275 * 2890."""
+        """The series of 1 / K. The printed square roots cancel, because 85² * 910 = 2275 * 2890."""
         if (a + b) % 2:
             return Fraction(0)
-        n, k = (a + b) // 2, (a - b) // 2
-        terms = [
-            comb(n, k + 2 * j) * comb(k + 2 * j, j) * 2275 ** (k + j) * 2890**j * 2611 ** (b - 2 * j)
-            for j in range(max(0, -k), b // 2 + 1)
-        ]
-        self.operations += len(terms)
-        return Fraction(sum(terms), 7776 ** (n + 1))
+        rounds = (a + b) // 2
+        total = 0
+        for splits in range(b % 2, min(a, b) + 1, 2):  # the rounds that cost each side one army
+            losses = (a - splits) // 2
+            wins = (b - splits) // 2
+            orders = comb(rounds, splits) * comb(losses + wins, wins)
+            total += orders * 2275**losses * 2611**splits * 2890**wins
+            self.operations += 1
+        return Fraction(total, 7776 ** (rounds + 1))
 
-    def _divided(self, t: Coefficients, ratio: Fraction, i: int, j: int) -> Coefficients:
-        """Dividing a series by 1 - ratio * x^i * y^j sums its coefficients with geometric weights."""
-        power = cache(lambda k: ratio**k)
+    def _divided(self, series: Series, factor: Term) -> Series:
+        """Dividing a series by 1 - c x^i y^j sums its coefficients with the weights 1, c, c², ..."""
+        c, i, j = factor
+        weight = cache(lambda k: Fraction(c) ** k)
 
         @cache
-        def total(a: int, b: int) -> Fraction:
-            steps = range((a // i if i else b // j) + 1)
-            self.operations += len(steps)
-            return _dot((t(a - i * k, b - j * k), power(k)) for k in steps)
+        def quotient(a: int, b: int) -> Fraction:
+            steps = a // i if i else b // j
+            self.operations += steps + 1
+            products = []
+            for k in range(steps + 1):
+                products.append((weight(k), series(a - i * k, b - j * k)))
+            return _sum_of_products(products)
 
-        return total
+        return quotient
 
     def win(self, attackers: int, defenders: int) -> Fraction:
-        attackers, b = checks.armies(attackers, defenders, MAX_ARMIES, " for the closed form")
+        attackers, b = checks.armies(attackers, defenders, MAX_CLOSED_FORM_ARMIES, " for the closed form")
         a = attackers - 1  # the formula gives t(a + 2, b)
-        return _dot((c, t(a - i, b - j)) for c, t, i, j in self._terms if i <= a and j <= b)
+        products = []
+        for c, i, j, series in self._terms:
+            if i <= a and j <= b:
+                products.append((c, series(a - i, b - j)))
+        return _sum_of_products(products)
 
 
-def _dot(pairs: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
-    """A sum of products. Reducing fractions is most of the work, so it is done once, at the end."""
+def _sum_of_products(pairs: list[tuple[Fraction, Fraction]]) -> Fraction:
+    """Reducing fractions is most of the work, so it is done once, at the end."""
     terms = [(p.numerator * q.numerator, p.denominator * q.denominator) for p, q in pairs]
     common = lcm(*(below for _, below in terms))
     return Fraction(sum(above * (common // below) for above, below in terms), common)

@@ -1,6 +1,7 @@
 """Order statistics of fair dice, and the two comparisons of a round against two defense dice."""
 
 from collections import Counter
+from itertools import pairwise, product
 from math import comb
 from typing import Any
 
@@ -17,16 +18,20 @@ def order_statistic(dice: int, rank: int, faces: int = 6) -> list[int]:
 
     That die is at most v if fewer than `rank` dice exceed v.
     """
-    at_most = [sum(comb(dice, k) * (faces - v) ** k * v ** (dice - k) for k in range(rank)) for v in range(faces + 1)]
-    return [at_most[v] - at_most[v - 1] for v in range(1, faces + 1)]
+    at_most = [0] * (faces + 1)
+    for v, above in product(range(faces + 1), range(rank)):
+        at_most[v] += comb(dice, above) * (faces - v) ** above * v ** (dice - above)
+    return [through - before for before, through in pairwise(at_most)]
 
 
 def pairs_lost(attack_dice: int, faces: int = 6) -> Counter[tuple[bool, bool]]:
     """Rolls against two defense dice by whether the attacker loses (the first pair, the second), by counting."""
     counts: Counter[tuple[bool, bool]] = Counter()
-    for attack, ways in hands(Side(attack_dice, faces=faces), attack_dice).items():
-        for defense, defense_ways in hands(Side(2, faces=faces), 2).items():
-            counts[attack[0] <= defense[0], attack[1] <= defense[1]] += ways * defense_ways
+    side = Side(attack_dice, faces=faces)
+    for attack, attack_ways in hands(side, attack_dice).items():
+        for (high, low), defense_ways in hands(side, 2).items():
+            lost = attack[0] <= high, attack[1] <= low
+            counts[lost] += attack_ways * defense_ways
     return counts
 
 
@@ -45,6 +50,7 @@ def both_lost(n: int) -> Any:
 
     The dice chapter derives it.
     """
-    return sympy.factor(
-        (n - 2) * power_sum(n + 1) - (n - 1) * (2 * s + 1) * power_sum(n) + n * s * (s + 1) * power_sum(n - 1)
-    )
+    rolls = (n - 2) * power_sum(n + 1)
+    rolls -= (n - 1) * (2 * s + 1) * power_sum(n)
+    rolls += n * s * (s + 1) * power_sum(n - 1)
+    return sympy.factor(rolls)

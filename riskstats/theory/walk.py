@@ -4,7 +4,7 @@ The chance to win is about Phi((attackers - price * defenders - handicap) / (noi
 """
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist
 
 from ..dice import round_odds
@@ -26,21 +26,24 @@ class Walk:
     @staticmethod
     def of(rules: Rules | str = "classic", dice: tuple[int, int] | None = None) -> "Walk":
         """The walk with these dice, or with all that the rules allow."""
-        rules = as_rules(rules)
-        odds = round_odds(*(dice or dice_rolled(rules)), rules=rules)
-        lost, killed = (sum(p * losses[side] for losses, p in odds.items()) for side in (0, 1))
-        variance = sum(p * (i - j * lost / killed) ** 2 for (i, j), p in odds.items()) if killed else 0
+        dice = dice or dice_rolled(as_rules(rules))
+        results = round_odds(*dice, rules=rules).items()
+        lost = sum(p * i for (i, _), p in results)
+        killed = sum(p * j for (_, j), p in results)
+        if not killed:
+            return Walk(float(lost), 0.0, 0.0)
+        variance = sum(p * (i - j * lost / killed) ** 2 for (i, j), p in results)
         return Walk(float(lost), float(killed), float(variance))
 
     @property
     def kill_ratio(self) -> float:
         """Defenders killed for each attacker lost."""
-        return self.killed / self.lost if self.lost else float("inf")
+        return self.killed / self.lost if self.lost else inf
 
     @property
     def price(self) -> float:
         """Attackers lost for each defender killed."""
-        return self.lost / self.killed if self.killed else float("inf")
+        return self.lost / self.killed if self.killed else inf
 
     @property
     def noise(self) -> float:
