@@ -5,8 +5,10 @@ import brute
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import riskstats as rs
+from riskstats.plots.readouts import READOUTS
 from riskstats.strategy import garrison
 
 SOME = [
@@ -129,6 +131,15 @@ def test_garrisons_in_blocks_are_those_found_at_once(monkeypatch):
     at_once = found()
     monkeypatch.setattr(garrison, "MOST_KEPT", 2)
     assert found() == at_once
+    assert at_once[1] == (2, 1, 2, 2, 4)  # which ties with 1, 2, 2, 2, 4 and 2, 2, 1, 2, 4
+
+
+def test_a_campaign_s_readout_tells_the_impossible_from_the_unlikely():
+    ax = rs.plots.campaign(rs.campaign(30, [1, 0, 2]), ax=Figure().subplots())
+    assert list(READOUTS[ax].table.stopped) == ["<0.1%", "<0.1%", "<0.1%"]
+    ax = rs.plots.campaign(rs.campaign(2, [1, 1, 1, 1]), ax=Figure().subplots())
+    assert list(READOUTS[ax].table.stopped[2:]) == [rs.campaign(2, [1, 1]).shown(), "0%"]
+    assert list(READOUTS[ax].table.taken[2:]) == ["0%", "0%"]
 
 
 @some_rules

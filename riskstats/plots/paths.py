@@ -6,53 +6,65 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
-from .. import strategy
 from ..inputs.checks import quote, whole
-from ..outputs.words import percent
-from ..strategy.paths import Campaign
+from ..strategy import paths
 from . import style
 from .readouts import readout
 
 MOST_BARS = 12
 MOST_SHADES = 60
+READOUT = "Territory {number}\nChance to take it: {taken}\nChance to be stopped here: {stopped}\nAttackers left: {left}"
 
 
-def campaign(attack: Campaign, *, most: int | None = None, ax: Axes | None = None) -> Axes:
+def campaign(attack: paths.Campaign, *, most: int | None = None, ax: Axes | None = None) -> Axes:
     """A bar for the chance to take each territory, shaded by the attackers that are left when it falls.
 
     `most` is where the shades end; give panels the same one to compare them. A long path shows 12 of its territories.
     """
-    if not isinstance(attack, Campaign):
+    if not isinstance(attack, paths.Campaign):
         raise TypeError(f"attack must be a result of rs.campaign, not {quote(attack)}")
     most = max(attack.attackers, 1) if most is None else whole("most", most, 1, None)
-    ax, shades = style.current(ax), ScalarMappable(Normalize(0, most), style.REDS)
-    shown = np.unique(np.linspace(1, len(attack.defenders), MOST_BARS).round().astype(int)).tolist()
+    ax = style.current(ax)
+    shades = ScalarMappable(Normalize(0, most), style.REDS)
+    evenly = np.linspace(1, len(attack.defenders), MOST_BARS)
+    numbers = sorted(set(map(round, evenly)))
     rows = []
-    for place, territories in enumerate(shown):
-        left = _left_after(attack, territories)
-        layers = left.groupby(-(-left.index // (step := most // MOST_SHADES + 1)) * step).sum().iloc[::-1]
-        if len(layers):
-            across, up = [place - 0.4, place + 0.4], [0, *layers.cumsum()]
-            ax.pcolormesh(across, up, layers.index.to_numpy()[:, None], cmap=style.REDS, vmin=0, vmax=most)
-        ax.bar(place, left.sum(), fill=False, edgecolor=style.ATTACKER, linewidth=0.8)
-        mean = f"{left @ left.index / left.sum():,.1f} on average" if left.sum() else "none"
-        stopped = (1, *attack.taken)[territories - 1] - attack.taken[territories - 1]
-        rows.append((place, territories, attack.shown(territories - 1), stopped, mean))
-    ax.set_xticks(range(len(shown)), [f"{n}\n({attack.defenders[n - 1]:,})" for n in shown], size=8)
-    ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", xlim=(-0.6, len(shown) - 0.4), ylim=(0, 1.02))
+    for place, number in enumerate(numbers):
+        left = _left_after(attack, number)
+        chance = left.sum()
+        average = "none"
+        if chance:
+            _shade(ax, place, left, most)
+            average = f"{left @ left.index / chance:,.1f} on average"
+        ax.bar(place, chance, fill=False, edgecolor=style.ATTACKER, linewidth=0.8)
+        stopped = paths.shown_taking(attack, number - 1, number - 1)
+        rows.append((place, number, attack.shown(number - 1), stopped, average))
+
+    labels = [f"{number}\n({attack.defenders[number - 1]:,})" for number in numbers]
+    ax.set_xticks(range(len(numbers)), labels, size="small")
+    ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", ylim=(0, 1.02))
+    ax.set_xlim(-0.6, len(numbers) - 0.4)
     style.percent_ticks(ax.yaxis)
     style.whole_ticks(style.color_bar(ax, shades, "Attackers left"))
-    text = (
-        "Territory {number}\nChance to take it: {taken}\nChance to be stopped here: {stopped}\nAttackers left: {left}"
-    )
     table = pd.DataFrame(rows, columns=["place", "number", "taken", "stopped", "left"])
-    readout(ax, table, "place", text, taken=str, stopped=percent, left=str)
+    readout(ax, table, "place", READOUT, taken=str, stopped=str, left=str)
     return ax
 
 
-def _left_after(attack: Campaign, territories: int) -> "pd.Series[float]":
+def _shade(ax: Axes, place: int, left: "pd.Series[float]", most: int) -> None:
+    """Fill a bar with a layer for each number of attackers left, the largest at the bottom."""
+    step = most // MOST_SHADES + 1  # numbers that share a layer
+    rounded_up = np.ceil(left.index / step) * step
+    layers = left.groupby(rounded_up).sum().iloc[::-1]
+    attackers = np.transpose([layers.index])
+    across = [place - 0.4, place + 0.4]
+    up = [0, *layers.cumsum()]
+    ax.pcolormesh(across, up, attackers, cmap=style.REDS, vmin=0, vmax=most)
+
+
+def _left_after(attack: paths.Campaign, territories: int) -> "pd.Series[float]":
     """The chance to take so many territories, by the attackers that are then left."""
-    table = strategy.campaign(
+    table = paths.campaign(
         attack.attackers,
         attack.defenders[:territories],
         rules=attack.rules[:territories],

@@ -1,8 +1,9 @@
 """How many dice to roll: the game in which the attacker picks a number, and then the defender does.
 
-A state's value is the pair (win, loss). Choices are compared relatively, on the smaller of the two, because
-real gains can be tiny. A drawn round returns to the same state, so a value depends on itself; the defender's
-reply is improved until it no longer changes (policy iteration), which reaches that fixed point exactly.
+    value(state) = max over attack dice of  min over defense dice of  the average value one round later
+
+A defender who sees the roll takes that minimum for each roll apart. A value is the pair (win, loss), and choices are
+compared on the smaller of the two, relative to its size, because real gains can be tiny.
 """
 
 from collections.abc import Callable
@@ -24,11 +25,15 @@ from ..solver.backward import Floats, Ints, Sweep
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_ARMIES = 1_000
+MAX_POLICY_ARMIES = 1_000  # a side, where every state keeps a decision
 MAX_POLICY_ROWS = 3_000_000
-TOLERANCE = 1e-12
+TOLERANCE = 1e-12  # a relative gain below this is rounding error
+TINY = 1e-300  # and so is an absolute one below this, where floats run out of digits
+MOST_PASSES = 50  # a reply settles in two or three; this only guards against rounding
+WIN, LOSS = 0, 1
 
-Reply = Callable[[tuple[int, ...]], int]
+Flags = NDArray[np.bool_]
+Habit = Callable[[tuple[int, ...]], int]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,55 +42,52 @@ class BestPlay:
 
     rules: Rules
     sees_roll: bool
-    _values: Floats  # [attackers, defenders, (win, loss)]
-    _attack: NDArray[np.int8]  # [attackers, defenders]
-    _defense: NDArray[np.int8]  # [attackers, defenders, what the defender sees]
+    _values: Floats  # [attackers, defenders, WIN or LOSS]
+    _attack_dice: Ints  # [attackers, defenders]
+    _defense_dice: NDArray[np.int8]  # [attackers, defenders, sight], and 0 for the sights of attacks that are not made
 
     @property
     def win(self) -> float:
         """The attacker's chance."""
-        return float(self._values[-1, -1, 0])
+        return float(self._values[-1, -1, WIN])
 
     @property
     def grid(self) -> "pd.DataFrame":
         """The attacker's chance from each state: attackers, defenders, win."""
-        wins = self._values[1:, 1:, 0].copy()
+        wins = self._values[1:, 1:, WIN].copy()
         return grid_frame(len(wins), wins.shape[1], {"win": wins})
 
     @cached_property
     def policy(self) -> "pd.DataFrame":
         """The dice to roll in each state; with `sees_roll`, the defender's for each `roll` of the attacker's."""
-        attack, defense = self._attack[1:, 1:].astype(np.int64), self._defense[1:, 1:]
-        states = grid_frame(len(attack), attack.shape[1], {"attacker_dice": attack})
-        if not self.sees_roll:
-            return states.assign(defender_dice=defense.ravel().astype(np.int64))
-        rolls = np.empty((self.rules.attacker.dice + 1, defense.shape[2]), object)
-        for dice in range(1, len(rolls)):
-            for index, hand in enumerate(hands(self.rules.attacker, dice)):
-                rolls[dice, index] = hand
-        replies = defense.reshape(len(states), defense.shape[2])
-        state, hand_index = np.nonzero(replies)
-        rows = states.iloc[state].reset_index(drop=True)
-        return rows.assign(
-            roll=rolls[attack.ravel()[state], hand_index],
-            defender_dice=replies[state, hand_index].astype(np.int64),
-        )
+        import pandas as pd
+
+        a, d, sight = np.nonzero(self._defense_dice)
+        policy = pd.DataFrame({"attackers": a, "defenders": d, "attacker_dice": self._attack_dice[a, d]})
+        if self.sees_roll:
+            attacker = self.rules.attacker
+            rolls = [roll for dice in range(1, attacker.dice + 1) for roll in hands(attacker, dice)]
+            policy["roll"] = pd.Series(rolls).to_numpy()[sight]
+        policy["defender_dice"] = self._defense_dice[a, d, sight].astype(int)
+        return policy
 
     def shown(self, *, against: float | None = 0.5) -> str:
         """`win` as text for a person. See `Outcome.shown`."""
-        return as_shown(self.win, self._values[-1, -1, 1], self._values[self._values > 0].min(), against)
+        smallest = self._values[self._values > 0].min()
+        return as_shown(self.win, self._values[-1, -1, LOSS], smallest, against)
 
     def _title(self) -> str:
+        rows, columns = self._attack_dice.shape
         seen = ", the defender sees the roll" if self.sees_roll else ""
-        return f"{len(self._values) - 1:,} v {self._values.shape[1] - 1:,}, {self.rules} rules{seen}"
+        return f"{rows - 1:,} v {columns - 1:,}, {self.rules} rules{seen}"
 
     def __repr__(self) -> str:
         return f"<BestPlay {self._title()}: win {self.shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {"win": self.shown(), "attack dice now": str(self._attack[-1, -1])}
+        rows = {"win": self.shown(), "attack dice now": f"{self._attack_dice[-1, -1]}"}
         if not self.sees_roll:
-            rows["defense dice now"] = str(self._defense[-1, -1, 0])
+            rows["defense dice now"] = f"{self._defense_dice[-1, -1].max()}"
         return html_summary(self._title(), rows)
 
 
@@ -95,7 +97,7 @@ def best_play(
     *,
     rules: Rules | str = "classic",
     sees_roll: bool = False,
-    habit: Reply | None = None,
+    habit: Habit | None = None,
 ) -> BestPlay:
     """Solve a battle in which each side may roll fewer dice. Between equal choices a side takes more.
 
@@ -105,73 +107,103 @@ def best_play(
     >>> round(best_play(10, 10, sees_roll=True).win, 4)
     0.4529
     """
-    attackers, defenders = checks.armies(attackers, defenders, MAX_ARMIES, " in best_play")
-    rules, sees_roll = as_rules(rules), checks.flag("sees_roll", sees_roll) or habit is not None
+    attackers, defenders = checks.armies(attackers, defenders, MAX_POLICY_ARMIES, " in best_play")
+    rules = as_rules(rules)
+    sees_roll = checks.flag("sees_roll", sees_roll) or habit is not None
     checks.function("habit", habit, "lambda roll: 1 if min(roll[:2]) >= 4 else 2")
-    rows = attackers * defenders * len(hands(rules.attacker, rules.attacker.dice))
+    most_dice = rules.attacker.dice
+    rows = attackers * defenders * len(hands(rules.attacker, most_dice))
     if sees_roll and rows > MAX_POLICY_ROWS:
         raise ValueError(
             f"attackers x defenders x attack hands is {rows:,}; the limit with sees_roll is {MAX_POLICY_ROWS:,}"
         )
+
     sweep = Sweep(attackers, defenders, rules, won=[1, 0], lost=[0, 1])
-    options = [_Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, rules.attacker.dice + 1)]
-    attack = np.zeros((attackers + 1, defenders + 1), np.int8)
-    defense = np.zeros((*attack.shape, len(options[-1].seen)), np.int8)  # 0 pads the rolls of fewer dice
+    attacks = [_Attack(rules, dice, sweep.moves, sees_roll, habit) for dice in range(1, most_dice + 1)]
+    sights = sum(len(attack.sight_chances) for attack in attacks)
+    states = attackers + 1, defenders + 1
+    attack_dice = np.zeros(states, int)
+    defense_dice = np.zeros((*states, sights), np.int8)
     for a, d, later, now in sweep:
-        values, replies = zip(*(option.answered(later, d) for option in options))
-        attack[a, d], now[:] = _choose(np.stack(values), a, _gains)
-        for dice, reply in enumerate(replies, 1):
-            chosen = attack[a, d] == dice
-            defense[a[chosen], d[chosen], : reply.shape[1]] = reply[chosen]
-    return BestPlay(rules, sees_roll, sweep.table, attack, defense)
+        values, replies = zip(*(attack.answered(later, d) for attack in attacks))
+        chosen, now[:] = _choose(np.stack(values), a, _attacker_prefers)
+        attack_dice[a, d] = chosen
+        by_state = chosen[:, None]
+        to_chosen = [np.where(by_state == dice, reply, 0) for dice, reply in enumerate(replies, 1)]
+        defense_dice[a, d] = np.hstack(to_chosen)
+    return BestPlay(rules, sees_roll, sweep.table, attack_dice, defense_dice)
 
 
 class _Attack:
-    """The odds of an attack with so many dice, by what the defender sees of it and how many dice answer."""
+    """An attack with so many dice. A *sight* is what the defender knows of it: the roll, or only the number of dice."""
 
-    def __init__(self, rules: Rules, dice: int, moves: list[Losses], sees_roll: bool, habit: Reply | None) -> None:
+    def __init__(self, rules: Rules, dice: int, moves: list[Losses], sees_roll: bool, habit: Habit | None) -> None:
         rolls = hands(rules.attacker, dice)
-        self.seen = np.array(list(rolls.values())) / sum(rolls.values())
-        self.habit = habit and np.array(
-            [checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
-        )
-        odds = np.zeros((dice_rolled(rules, dice)[1], len(rolls), len(moves) + 1))
-        for reply, by_hand in enumerate(odds, 1):
-            for losses, count in count_against_hands(rules, dice, reply).items():
-                by_hand[:, [*moves, (0, 0)].index(losses)] = count
+        roll_chances = np.array(list(rolls.values())) / sum(rolls.values())
+        results = [*moves, (0, 0)]  # the last is a drawn round
+        _, most_defense = dice_rolled(rules, dice)
+        odds = np.zeros((most_defense, len(rolls), len(results)))
+        for defense, by_roll in enumerate(odds, 1):
+            for losses, counts in count_against_hands(rules, dice, defense).items():
+                by_roll[:, results.index(losses)] = counts
         odds /= odds.sum(axis=2, keepdims=True)
-        if not sees_roll:
-            odds, self.seen = (self.seen @ odds)[:, None], np.ones(1)
-        self.decisive, self.drawn = odds[:, None, :, :-1], odds[:, None, :, -1:]
+
+        if sees_roll:
+            self.sight_chances = roll_chances
+        else:
+            self.sight_chances = np.ones(1)
+            odds = (roll_chances @ odds)[:, None]
+        # Both are [defense dice - 1, any state, sight, result].
+        self.decisive = odds[:, None, :, :-1]
+        self.drawn = odds[:, None, :, -1:]
+        self.habit = habit and [checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
 
     def answered(self, later: Floats, defenders: Ints) -> tuple[Floats, Ints]:
-        """Each state's value, and the defender's dice as [state, what it sees]."""
-        decided = self.decisive @ later  # [defense dice - 1, state, what it sees, payoff]
-        most = np.minimum(defenders, len(decided))[:, None].repeat(len(self.seen), axis=1)
-        reply = most if self.habit is None else np.minimum(most, self.habit)
-        for _ in range(50):  # it settles in two or three passes; the bound only guards against rounding
-            value = self.seen @ np.take_along_axis(decided, reply[None, :, :, None] - 1, axis=0)[0]
-            value /= np.maximum(value.sum(axis=1, keepdims=True), 1e-300)  # divides out the drawn rounds
-            if self.habit is not None:
-                break
-            better, _ = _choose(decided + self.drawn * value[:, None], most, lambda new, old: _gains(old, new))
-            if (better == reply).all():
+        """Each state's value after the defender's reply, and that reply: the dice for each [state, sight].
+
+        A drawn round returns to the same state, so the best reply depends on the value, and the value on the reply.
+        Improving each in turn until nothing changes (policy iteration) solves that exactly.
+        """
+        decided = self.decisive @ later  # [defense dice - 1, state, sight, WIN or LOSS]
+        most = np.minimum(defenders, len(decided))
+        all_dice = most[:, None].repeat(len(self.sight_chances), axis=1)
+        if self.habit:
+            reply = np.minimum(all_dice, self.habit)
+            return self._value(decided, reply), reply
+        reply = all_dice
+        for _ in range(MOST_PASSES):
+            value = self._value(decided, reply)
+            better, _ = _choose(decided + self.drawn * value[:, None], all_dice, _defender_prefers)
+            if np.array_equal(better, reply):
                 break
             reply = better
         return value, reply
 
+    def _value(self, decided: Floats, reply: Ints) -> Floats:
+        """The average over the sights, given that the round is not drawn."""
+        state, sight = np.indices(reply.shape)
+        value = self.sight_chances @ decided[reply - 1, state, sight]
+        not_drawn = value.sum(axis=1, keepdims=True)
+        return value / np.maximum(not_drawn, TINY)
 
-def _gains(new: Floats, old: Floats) -> NDArray[np.bool_]:
-    """Whether the attacker is better off, by more than rounding error."""
-    more_wins = new[..., 0] > old[..., 0] * (1 + TOLERANCE) + 1e-300
-    fewer_losses = old[..., 1] > new[..., 1] * (1 + TOLERANCE) + 1e-300
-    return np.where(old[..., 0] <= old[..., 1], more_wins, fewer_losses)
+
+def _attacker_prefers(new: Floats, old: Floats) -> Flags:
+    more_wins = new[..., WIN] > old[..., WIN] * (1 + TOLERANCE) + TINY
+    fewer_losses = old[..., LOSS] > new[..., LOSS] * (1 + TOLERANCE) + TINY
+    return np.where(old[..., WIN] <= old[..., LOSS], more_wins, fewer_losses)
 
 
-def _choose(values: Floats, most: Ints, prefers: Callable[[Floats, Floats], NDArray[np.bool_]]) -> tuple[Ints, Floats]:
+def _defender_prefers(new: Floats, old: Floats) -> Flags:
+    return _attacker_prefers(old, new)
+
+
+def _choose(values: Floats, most: Ints, prefers: Callable[..., Flags]) -> tuple[Ints, Floats]:
     """The best number of dice up to `most`, and its value, from values[dice - 1]."""
-    dice, best = np.full(most.shape, len(values)), values[-1]
-    for fewer in range(len(values) - 1, 0, -1):
-        switch = (dice > most) | prefers(values[fewer - 1], best)
-        dice, best = np.where(switch, fewer, dice), np.where(switch[..., None], values[fewer - 1], best)
+    dice = np.full(most.shape, len(values))
+    best = values[-1]
+    for fewer in reversed(range(1, len(values))):
+        value = values[fewer - 1]
+        switch = (dice > most) | prefers(value, best)
+        dice[switch] = fewer
+        best = np.where(switch[..., None], value, best)
     return dice, best

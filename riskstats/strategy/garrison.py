@@ -1,13 +1,15 @@
 """The best way to spread defenders along a path.
 
-A territory acts on the distribution of marching attackers as a matrix. So every way to fill the front half
-of the path is a row vector, every way to fill the back half is a column vector, and matrix products score
-all their combinations, a block at a time. Nothing is skipped: the optimum is the true one.
+A territory is a matrix: from the attackers that arrive, to the chance of each number that goes on. So
+
+    P(the attacker takes all) = (start · T1 · T2) · (T3 · T4 · won)
+
+Each way to fill the front half of the path gives a row vector, and each way to fill the back half a column vector.
+One matrix product then scores a whole block of splits. Nothing is skipped: the optimum is the true one.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from math import comb
 
 import numpy as np
@@ -19,12 +21,12 @@ from ..rules import Rules
 from ..solver.backward import Floats, Ints, Sweep
 from .paths import Campaign, PathRules, campaign, check_path_rules, marching_on
 
-MAX_ARMIES = 200
-MAX_TERRITORIES = 20
+MAX_GARRISON_ARMIES = 200
+MAX_GARRISON_TERRITORIES = 20
 MAX_SPLITS = 100_000_000
 MOST_KEPT = 1_000_000  # numbers in a block; more are made again when they are needed, and not held in memory
 
-Block = tuple[Floats, Ints]  # a vector for each split, and that split's spare armies by territory
+Block = tuple[Floats, Ints]  # a row for each of several splits: its vector, and its spare armies by territory
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,8 +53,7 @@ class Garrison:
         return f"<Garrison {self.armies}: the attacker wins {self.shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {"best garrison": ", ".join(map(str, self.armies))}
-        rows["the attacker takes all"] = self.shown()
+        rows = {"best garrison": ", ".join(map(str, self.armies)), "the attacker takes all": self.shown()}
         return html_summary(self._attack.title(), rows)
 
 
@@ -62,72 +63,86 @@ def best_garrison(armies: int, *, territories: int, attackers: int, rules: PathR
     >>> best_garrison(20, territories=4, attackers=20).armies
     (2, 2, 2, 14)
     """
-    territories = checks.whole("territories", territories, 1, MAX_TERRITORIES)
-    armies = checks.whole("armies", armies, territories, MAX_ARMIES, " (at least one for each territory)")
-    attackers = checks.whole("attackers", attackers, 0, MAX_ARMIES, " in best_garrison")
-    each = check_path_rules(rules, territories)
-    if (splits := comb(armies - 1, territories - 1)) > MAX_SPLITS:
+    territories = checks.whole("territories", territories, 1, MAX_GARRISON_TERRITORIES)
+    armies = checks.whole("armies", armies, territories, MAX_GARRISON_ARMIES, " (at least one for each territory)")
+    attackers = checks.whole("attackers", attackers, 0, MAX_GARRISON_ARMIES, " in best_garrison")
+    path_rules = check_path_rules(rules, territories)
+    splits = comb(armies - 1, territories - 1)
+    if splits > MAX_SPLITS:
         raise ValueError(
             f"{armies} armies on {territories} territories can be split in {splits:,} ways; the limit is {MAX_SPLITS:,}"
         )
-    spare = armies - territories
-    passed = {local: _marching(_survivors(attackers, spare + 1, local)) for local in set(each[:-1])}
-    steps = [passed[local] for local in each[:-1]] + [_survivors(attackers, spare + 1, each[-1])]
-    start, won = np.eye(attackers + 1)[attackers], (np.arange(attackers + 1) > 0).astype(float)
-    attack = campaign(attackers, _search(steps, start, won, spare), rules=each)
-    if attack.win > 0.999:  # splits now differ in digits that only the chance to hold keeps
-        attack = campaign(attackers, _search(steps, start, won - 1, spare), rules=each)
+
+    spare = armies - territories  # beyond the one that each territory must have
+    exactly = np.eye(attackers + 1)  # row n is the distribution "n attackers for sure"
+    leaving_one = exactly[marching_on(np.arange(attackers + 1))]
+    *on_the_way, last = path_rules
+    passing = {local: _survivors(attackers, spare, local) @ leaving_one for local in set(on_the_way)}
+    matrices = [passing[local] for local in on_the_way]
+    matrices.append(_survivors(attackers, spare, last))
+
+    start = exactly[attackers]
+    won = 1 - exactly[0]  # with any attackers left
+    attack = campaign(attackers, _best_split(start, matrices, won, spare), rules=path_rules)
+    if attack.win > 0.999:  # splits now differ in digits that only win - 1, or minus the chance to hold, keeps
+        attack = campaign(attackers, _best_split(start, matrices, won - 1, spare), rules=path_rules)
     return Garrison(attack)
 
 
-def _survivors(attackers: int, defenders: int, rules: Rules) -> Floats:
-    """The chance of each number of survivors, as [defenders - 1, attackers, attackers left]."""
-    left = np.eye(attackers + 1)
-    sweep = Sweep(attackers, defenders, rules, won=left, lost=left[0])
-    return np.ascontiguousarray(sweep.average()[:, 1:].swapaxes(0, 1))
+def _survivors(attackers: int, spare: int, rules: Rules) -> Floats:
+    """The chance of each number of survivors, as [spare defenders, attackers, attackers left]."""
+    exactly = np.eye(attackers + 1)
+    table = Sweep(attackers, spare + 1, rules, won=exactly, lost=exactly[0]).average()
+    return np.ascontiguousarray(table[:, 1:].swapaxes(0, 1))
 
 
-def _marching(survivors: Floats) -> Floats:
-    """The same chances by the attackers of the next territory."""
-    marching = np.zeros_like(survivors)
-    for left in range(survivors.shape[2]):
-        marching[..., marching_on(left)] += survivors[..., left]
-    return marching
+@dataclass
+class _Half:
+    """Half of a path: the vector at its outer end, and its territories' matrices from the path's middle outward."""
 
+    end: Floats
+    matrices: list[Floats]
+    kept: dict[tuple[int, int], Block] = field(default_factory=dict)
 
-def _half(steps: Sequence[Floats], vector: Floats) -> Callable[[int], Iterable[Block]]:
-    """A function from spare armies to every way to place them on these territories."""
-
-    def blocks(territories: int, spare: int) -> Iterable[Block]:
+    def blocks(self, territories: int, spare: int) -> Iterable[Block]:
+        """Every way to place these spare armies on so many of the outermost territories."""
         if territories == 0:
-            return [] if spare else [(vector[None], np.zeros((1, 0), np.int64))]
-        few = comb(spare + territories - 1, spare) * len(vector) <= MOST_KEPT
-        return [kept(territories, spare)] if few else extended(territories, spare)
+            return [] if spare else [(self.end[None], np.zeros((1, 0), int))]
+        ways = comb(spare + territories - 1, spare)
+        if ways * len(self.end) > MOST_KEPT:
+            return self._made(territories, spare)
+        if (territories, spare) not in self.kept:
+            vectors, splits = zip(*self._made(territories, spare))
+            self.kept[territories, spare] = np.vstack(vectors), np.vstack(splits)
+        return [self.kept[territories, spare]]
 
-    def extended(territories: int, spare: int) -> Iterator[Block]:
+    def _made(self, territories: int, spare: int) -> Iterator[Block]:
+        """Put each number of armies on the innermost of these territories, and the rest on the others."""
         for here in range(spare + 1):
-            for vectors, splits in blocks(territories - 1, spare - here):
-                yield vectors @ steps[territories - 1][here], np.column_stack([splits, np.full(len(splits), here)])
-
-    @cache
-    def kept(territories: int, spare: int) -> Block:
-        vectors, splits = zip(*extended(territories, spare))
-        return np.vstack(vectors), np.vstack(splits)
-
-    return partial(blocks, len(steps))
+            matrix = self.matrices[-territories][here]
+            for vectors, splits in self.blocks(territories - 1, spare - here):
+                yield vectors @ matrix, np.insert(splits, 0, here, axis=1)
 
 
-def _search(steps: list[Floats], start: Floats, payoff: Floats, spare: int) -> list[int]:
-    """The split with the least expected payoff. Among equals, the order of the blocks does not decide."""
-    middle = len(steps) // 2
-    front = _half(steps[:middle], start)
-    back = _half([step.swapaxes(1, 2) for step in reversed(steps[middle:])], payoff)
+def _best_split(start: Floats, matrices: list[Floats], payoff: Floats, spare: int) -> list[int]:
+    """The garrisons with the least expected payoff. Among equals it is the first in a fixed order."""
+    middle = len(matrices) // 2
+    front = _Half(start, matrices[:middle][::-1])
+    back = _Half(payoff, [matrix.swapaxes(1, 2) for matrix in matrices[middle:]])
     candidates = []
-    for used in watched(range(spare + 1), "trying garrisons"):
-        for rows, firsts in front(used):
-            for columns, lasts in back(spare - used):
+    for in_front in watched(range(spare + 1), "trying garrisons"):
+        for rows, front_splits in front.blocks(middle, in_front):
+            for columns, back_splits in back.blocks(len(back.matrices), spare - in_front):
                 values = rows @ columns.T
-                i, j = np.unravel_index(values.argmin(), values.shape)
-                candidates.append((values[i, j], used, firsts[i, ::-1].tolist(), lasts[j, ::-1].tolist()))
-    *_, first, last = min(candidates)
-    return [extra + 1 for extra in first[::-1] + last]
+                row, column = np.unravel_index(_first_least(values), values.shape)
+                order = in_front, front_splits[row].tolist(), back_splits[column].tolist()
+                candidates.append((order, values[row, column]))
+    orders, values = zip(*sorted(candidates))
+    _, front_split, back_split = orders[_first_least(np.array(values))]
+    return [1 + extra for extra in front_split[::-1] + back_split]
+
+
+def _first_least(values: Floats) -> np.intp:
+    """As `argmin`, but rounding error, which differs between machines, does not decide between equal values."""
+    least = values.min()
+    return np.argmax(values <= least + 1e-13 * abs(least))

@@ -16,10 +16,10 @@ from ..outputs.words import level
 from ..rules import Rules, as_rules
 from ..solver.backward import Floats, Sweep, margin_chances
 from ..solver.blitz import check_blitz, reshaped_chance
-from .paths import MAX_ATTACKERS, MAX_BLITZ_ARMIES, PathRules, check_leave, check_path, check_path_rules, marching_on
+from . import paths
 
 MAX_OPPONENTS = 2_000
-MAX_NEEDED = MAX_ATTACKERS  # so that the answer can be passed to `campaign`
+MAX_NEEDED = paths.MAX_PATH_ATTACKERS  # so that the answer can be passed to `campaign`
 _WHERE = " to find the armies needed"
 
 
@@ -31,7 +31,7 @@ def attackers_needed(
     defenders: int | Sequence[int],
     *,
     chance: float = 0.8,
-    rules: PathRules = "classic",
+    rules: paths.PathRules = "classic",
     leave: int | Sequence[int] = 1,
     retreat_at: int = 0,
     balanced_blitz: bool = False,
@@ -43,32 +43,37 @@ def attackers_needed(
     >>> attackers_needed(7, chance=0.8)
     11
     """
-    path = check_path(defenders, MAX_OPPONENTS, _WHERE)
-    each, leaves = check_path_rules(rules, len(path)), check_leave(leave, len(path))
+    path = paths.check_path(defenders, MAX_OPPONENTS, _WHERE)
+    path_rules = paths.check_path_rules(rules, len(path))
+    leave = paths.check_leave(leave, len(path))
     retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
-    blitzed_path = blitz and len(path) > 1  # one battle's chance can be reshaped without its endings
     chance = checks.probability("chance", chance)
-    for garrison, local in zip(path, each):
+    territories = list(zip(path, path_rules, [*leave, 0]))
+    for garrison, local, _ in territories:
         if garrison and not can_win(local):
             raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the attacker cannot win")
 
-    def chances(bound: int, success: bool) -> Floats:
-        won = np.full(bound + 1, float(success))  # by the attackers left on a territory that has fallen
-        for place in watched(range(len(path))[::-1], "searching along the path"):
-            garrison, local = path[place], each[place]
-            if blitzed_path:
-                before = margin_chances(bound, garrison, local, blitz) @ np.r_[[not success] * (garrison + 1), won[1:]]
-            else:
-                sweep = Sweep(bound, garrison, local, won[:, None], lost=not success)
-                before = sweep.average(retreat_at)[:, garrison, 0].copy()
-            before[0] = not success
-            if place:
-                won = before[marching_on(np.arange(bound + 1), leaves[place - 1])]
-        return reshaped_chance(before) if blitz and not blitzed_path else before
+    # Balanced Blitz along a path needs every ending of every battle, which is slow. One battle needs only its chance.
+    by_endings = blitz and len(path) > 1
 
-    limit = MAX_BLITZ_ARMIES if blitzed_path else MAX_NEEDED
-    return _fewest("attackers", chances, chance, sum(path) + sum(leaves) + 1 + retreat_at, limit)
+    def expected(most: int, success: float, failure: float) -> Floats:
+        """Work back from the end of the path. `payoff` goes by the attackers that arrive there."""
+        payoff = np.full(most + 1, success)
+        for garrison, local, staying in watched(territories[::-1], "searching along the path"):
+            won = payoff[paths.marching_on(np.arange(most + 1), staying)]  # by the survivors
+            if by_endings:
+                by_margin = np.append([failure] * (garrison + 1), won[1:])
+                payoff = margin_chances(most, garrison, local, blitz) @ by_margin
+            else:
+                sweep = Sweep(most, garrison, local, won=won[:, None], lost=failure)
+                payoff = sweep.average(retreat_at)[:, garrison, 0].copy()
+            payoff[0] = failure
+        return reshaped_chance(payoff) if blitz and not by_endings else payoff
+
+    guess = sum(path + leave) + 1 + retreat_at
+    limit = paths.MAX_BLITZ_ARMIES if by_endings else MAX_NEEDED
+    return _fewest("attackers", expected, chance, guess, limit)
 
 
 def defenders_needed(
@@ -83,26 +88,31 @@ def defenders_needed(
     """
     attackers = checks.whole("attackers", attackers, 0, MAX_OPPONENTS, _WHERE)
     chance = checks.probability("chance", chance)
-    local, blitz = as_rules(rules), check_blitz(balanced_blitz)
-    if attackers and not can_hold(local):
-        raise OutOfReach(f"chance {level(chance)} is out of reach: under {local} the defender cannot hold")
+    rules = as_rules(rules)
+    blitz = check_blitz(balanced_blitz)
+    if attackers and not can_hold(rules):
+        raise OutOfReach(f"chance {level(chance)} is out of reach: under {rules} the defender cannot hold")
 
-    def chances(bound: int, success: bool) -> Floats:
-        fair = Sweep(attackers, bound, local, won=[not success], lost=success).average()[attackers, :, 0]
-        return reshaped_chance(fair) if blitz else fair
+    def expected(most: int, success: float, failure: float) -> Floats:
+        sweep = Sweep(attackers, most, rules, won=[failure], lost=success)
+        payoff = sweep.average()[attackers, :, 0]
+        return reshaped_chance(payoff) if blitz else payoff
 
-    return _fewest("defenders", chances, chance, attackers, MAX_NEEDED)
+    return _fewest("defenders", expected, chance, attackers, MAX_NEEDED)
 
 
-def _fewest(side: str, chances: Callable[[int, bool], Floats], chance: float, opponents: int, limit: int) -> int:
-    """Search ever more armies. `chances` gives that of success, or of failure, for 0 up to a bound."""
-    bound = 0
-    while bound < limit:
-        bound = min(max(4 * bound, 2 * opponents + 10), limit)
-        if chance <= 0.5:  # work with the smaller probability, which keeps its relative accuracy
-            enough = chances(bound, True) >= chance - slack(chance)
+def _fewest(side: str, expected: Callable[..., Floats], chance: float, guess: int, limit: int) -> int:
+    """Search ever more armies. `expected` gives the payoff of 0 to `most` armies, from that of success and of failure.
+
+    It is asked for the smaller of those two chances, which keeps its relative accuracy.
+    """
+    most = 0
+    while most < limit:
+        most = min(max(4 * most, 2 * guess + 10), limit)
+        if chance <= 0.5:
+            enough = expected(most, success=1, failure=0) >= chance - slack(chance)
         else:
-            enough = chances(bound, False) <= 1 - chance + slack(chance)
+            enough = expected(most, success=0, failure=1) <= 1 - chance + slack(chance)
         if enough.any():
             return int(enough.argmax())
     raise OutOfReach(f"chance {level(chance)} is out of reach for up to {limit:,} {side}, which is the limit")

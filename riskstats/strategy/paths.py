@@ -1,11 +1,17 @@
-"""Campaigns: battles along a path, leaving armies on each territory taken but the last."""
+"""Campaigns: battles along a path, leaving armies on each territory taken but the last.
 
-import math
+The attackers that reach a territory have a distribution. Its battle stops some of that probability, and passes the
+rest on to the next territory.
+"""
+
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from math import fsum
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from ..inputs import checks
 from ..outcome import as_shown
@@ -20,9 +26,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_TERRITORIES = 100
-MAX_ARMIES = 10_000
-MAX_ATTACKERS = 20_000
+MAX_PATH_DEFENDERS = 10_000
+MAX_PATH_ATTACKERS = 20_000
 MAX_BLITZ_ARMIES = 2_000
+MOST_IN_TITLE = 8
 
 PathRules = Rules | str | Sequence[Rules | str]
 T = TypeVar("T")
@@ -56,13 +63,21 @@ def _one_each(value: Any, check: Callable[[Any], T], places: int, wanted: str) -
         return (check(value),) * places
     each = tuple(map(check, islice(value, MAX_TERRITORIES + 1)))
     if len(each) != places:
-        raise ValueError(f"{wanted}, not {len(each)}{' or more' * (len(each) > MAX_TERRITORIES)}")
+        or_more = " or more" if len(each) > MAX_TERRITORIES else ""
+        raise ValueError(f"{wanted}, not {len(each)}{or_more}")
     return each
 
 
 def marching_on(survivors: Any, leave: int = 1) -> Any:
-    """The attackers of the next territory, for a number or an array of survivors. Too few to leave all stay."""
-    return (survivors - leave) * (survivors > leave)
+    """The attackers of the next territory, for a number or an array of survivors."""
+    return np.maximum(survivors - leave, 0)
+
+
+class Ending(NamedTuple):
+    territories_taken: int
+    attackers_left: int
+    defenders_left: int
+    probability: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +88,7 @@ class Campaign:
     defenders: tuple[int, ...]
     rules: tuple[Rules, ...]
     taken: tuple[float, ...]
-    endings: list[tuple[int, int, int, float]] = field(compare=False)  # `table` as tuples, which need no pandas
+    endings: list[Ending] = field(compare=False)  # `table` as tuples, which need no pandas
     leave: tuple[int, ...]
     retreat_at: int
     balanced_blitz: bool
@@ -91,28 +106,45 @@ class Campaign:
         """
         import pandas as pd
 
-        columns = ["territories_taken", "attackers_left", "defenders_left", "probability"]
-        return pd.DataFrame(self.endings, columns=columns)
+        return pd.DataFrame(self.endings)
 
     def shown(self, territory: int = -1, *, against: float | None = 0.5) -> str:
         """The chance `taken[territory]` as text for a person. See `Outcome.shown`."""
-        territory = checks.whole("territory", territory, -len(self.taken), len(self.taken) - 1) % len(self.taken)
-        stopped = self.endings[0][0] <= territory
-        return as_shown(self.taken[territory], stopped, min(p for *_, p in self.endings), against)
+        length = len(self.taken)
+        territory = checks.whole("territory", territory, -length, length - 1) % length
+        return shown_taking(self, territory + 1, length, against)
 
     def title(self) -> str:
-        path = ", ".join(map(str, self.defenders[:8])) + (", ..." if len(self.defenders) > 8 else "")
-        parts = [f"{self.attackers:,} along {path}", f"{self.rules[0] if len(set(self.rules)) == 1 else 'mixed'} rules"]
-        parts += [f"leaving {sum(self.leave):,} on the way"] * (max(self.leave, default=1) > 1)
-        parts += [f"retreat at {self.retreat_at:,}"] * (self.retreat_at > 0) + [BLITZ] * self.balanced_blitz
-        return ", ".join(parts)
+        path = ", ".join(map(str, self.defenders[:MOST_IN_TITLE]))
+        if len(self.defenders) > MOST_IN_TITLE:
+            path += ", ..."
+        rules = self.rules[0] if len(set(self.rules)) == 1 else "mixed"
+        title = f"{self.attackers:,} along {path}, {rules} rules"
+        if max(self.leave, default=1) > 1:
+            title += f", leaving {sum(self.leave):,} on the way"
+        if self.retreat_at:
+            title += f", retreat at {self.retreat_at:,}"
+        if self.balanced_blitz:
+            title += f", {BLITZ}"
+        return title
 
     def __repr__(self) -> str:
         return f"<Campaign {self.title()}: win {self.shown()}>"
 
     def _repr_html_(self) -> str:
-        rows = {f"takes territory {i + 1} (held by {d:,})": self.shown(i) for i, d in enumerate(self.defenders)}
+        rows = {
+            f"takes territory {place + 1} (held by {garrison:,})": self.shown(place)
+            for place, garrison in enumerate(self.defenders)
+        }
         return html_summary(self.title(), rows)
+
+
+def shown_taking(attack: Campaign, fewest: int, most: int, against: float | None = None) -> str:
+    """The chance to take from `fewest` to `most` territories, as text for a person."""
+    chances = [end.probability for end in attack.endings if fewest <= end.territories_taken <= most]
+    can_fail = len(chances) < len(attack.endings)
+    smallest = min(end.probability for end in attack.endings)
+    return as_shown(fsum(chances), can_fail, smallest, against)
 
 
 def campaign(
@@ -134,33 +166,41 @@ def campaign(
     """
     retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
-    where = " in a campaign" + " with Balanced Blitz" * blitz
-    path = check_path(defenders, MAX_BLITZ_ARMIES if blitz else MAX_ARMIES, where)
-    attackers, _ = checks.armies(attackers, sum(path), MAX_BLITZ_ARMIES if blitz else MAX_ATTACKERS, where)
-    each, leave = check_path_rules(rules, len(path)), check_leave(leave, len(path))
-    marching: dict[int, float] = {attackers: 1.0}
-    ends: list[tuple[int, int, int, float]] = []
-    for taken in watched(range(len(path)), "following the path"):
+    where = " in a campaign with Balanced Blitz" if blitz else " in a campaign"
+    path = check_path(defenders, MAX_BLITZ_ARMIES if blitz else MAX_PATH_DEFENDERS, where)
+    attackers, _ = checks.armies(attackers, sum(path), MAX_BLITZ_ARMIES if blitz else MAX_PATH_ATTACKERS, where)
+    path_rules = check_path_rules(rules, len(path))
+    leave = check_leave(leave, len(path))
+
+    marching = {attackers: 1.0}  # the chance of each number of attackers
+    ends = []
+    for place, staying in enumerate(watched([*leave, 0], "following the path")):
         if not marching:
             break
-        battles = marching, path[taken], each[taken]
-        after = _blitzed(*battles) if blitz and path[taken] else endings(*battles, retreat_at)
+        if blitz and path[place]:
+            battle = _blitz_endings(marching, path[place], path_rules[place])
+        else:
+            battle = endings(marching, path[place], path_rules[place], retreat_at)
         marching = defaultdict(float)
-        for (a, d), p in after.items():
-            if a == 0 or d > 0:
-                ends.append((taken, a, d, p))
-            elif taken + 1 == len(path):
-                ends.append((taken + 1, a, 0, p))
+        for (a, d), chance in battle.items():
+            if a > 0 and d == 0:
+                marching[max(a - staying, 0)] += chance
             else:
-                marching[marching_on(a, leave[taken])] += p
-    total = math.fsum(p for *_, p in ends)
-    chances = tuple(math.fsum(p for n, _, _, p in ends if n > i) / total for i in range(len(path)))
-    ends.sort(key=lambda end: (end[0], end[1] - end[2]))
-    table = [(n, a, d, p / total) for n, a, d, p in ends]
-    return Campaign(attackers, path, each, chances, table, leave, retreat_at, blitz)
+                ends.append(Ending(place, a, d, chance))
+    ends += [Ending(len(path), a, 0, chance) for a, chance in marching.items()]
+
+    total = fsum(end.probability for end in ends)  # 1, but for rounding
+    taken = tuple(
+        fsum(end.probability for end in ends if end.territories_taken > place) / total for place in range(len(path))
+    )
+    ends = [Ending(place, a, d, chance / total) for place, a, d, chance in ends]
+    ends.sort(key=lambda end: (end.territories_taken, end.attackers_left - end.defenders_left))
+    return Campaign(attackers, path, path_rules, taken, ends, leave, retreat_at, blitz)
 
 
-def _blitzed(starts: dict[int, float], defenders: int, rules: Rules) -> dict[tuple[int, int], float]:
+def _blitz_endings(starts: dict[int, float], defenders: int, rules: Rules) -> dict[tuple[int, int], float]:
     """`endings` under Balanced Blitz, which reshapes the battle of each number of attackers by itself."""
-    chances = list(starts.values()) @ margin_chances(max(starts), defenders, rules, blitz=True)[list(starts)]
-    return {(max(margin, 0), max(-margin, 0)): p for margin, p in enumerate(chances.tolist(), -defenders) if p}
+    by_attackers = margin_chances(max(starts), defenders, rules, blitz=True)
+    chances = list(starts.values()) @ by_attackers[list(starts)]
+    by_margin = enumerate(chances.tolist(), -defenders)
+    return {(max(margin, 0), max(-margin, 0)): chance for margin, chance in by_margin if chance}
