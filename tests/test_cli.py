@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import riskstats as rs
-from riskstats.cli import commands, main
+from riskstats.cli import main, odds
 from riskstats.cli.arguments import EXAMPLES
 
 COMMAND = [sys.executable, "-m", "riskstats"]
@@ -290,7 +290,7 @@ def test_ctrl_c_is_quiet(capsys, monkeypatch):
     def interrupted(options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(commands, "odds", interrupted)
+    monkeypatch.setattr(odds, "answer", interrupted)
     assert main(["odds", "1", "1"]) == 130
     assert capsys.readouterr() == ("", "")
 

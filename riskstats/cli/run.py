@@ -1,13 +1,15 @@
-"""Runs a command, and prints its answer as text, JSON or CSV."""
+"""Runs a command. Most have a module whose `answer` computes it as data, and whose `lines` lay that out."""
 
 import json
 import sys
 from argparse import Namespace
 
+from .. import parameters
 from ..inputs.checks import BeyondLimit
-from ..outputs.tables import write_csv
-from ..parameters import HELP, as_flag, read
-from . import commands, plan, text
+from . import needed, odds, plan, roll, rules, table
+from .question import Answer, Question
+
+MODULES = {"odds": odds, "needed": needed, "roll": roll, "table": table, "rules": rules}
 
 
 def run(options: Namespace) -> None:
@@ -16,7 +18,7 @@ def run(options: Namespace) -> None:
     if options.command == "plan":
         return plan.run(options)
     try:
-        answer = getattr(commands, options.command)(options)
+        answer = MODULES[options.command].answer(Question(options))
     except BeyondLimit as error:
         if options.on_board and error.argument in ("attackers", "max_attackers"):
             raise ValueError(f"{error} (without the army that stays behind)") from None
@@ -29,27 +31,25 @@ def run(options: Namespace) -> None:
         sys.set_int_max_str_digits(digits)
 
 
-def _print(answer: commands.Answer, options: Namespace) -> None:
-    grid = answer["table"] if options.command == "table" else None
-    if grid is not None and options.json:  # in blocks, or a large grid would fill the memory
-        print(json.dumps(answer | {"table": []}).removesuffix("]}"), end="")
-        for start in range(0, len(grid), 10_000):
-            print(", " * (start > 0) + json.dumps(grid.iloc[start : start + 10_000].to_dict("records"))[1:-1], end="")
-        print("]}")
-    elif grid is not None and (options.csv or not sys.stdout.isatty()):
-        write_csv(grid.assign(on_board="true") if options.on_board else grid, sys.stdout)
-        sys.stdout.flush()
-        print(f"Rules: {answer['rules']}. {text.counting(answer)}", file=sys.stderr)
+def _print(answer: Answer, options: Namespace) -> None:
+    is_table = options.command == "table"
+    if is_table and options.json:
+        table.print_json(answer)
+    elif is_table and (options.csv or not sys.stdout.isatty()):
+        table.print_csv(answer)
     elif options.json:
         print(json.dumps(answer, default=str))
     else:
-        for line in getattr(text, options.command)(answer):
+        for line in MODULES[options.command].lines(answer):
             print(line)
 
 
 def _report(options: Namespace) -> None:
-    given = {name: value for name in HELP if (value := getattr(options, name)) is not None}
-    parameters = read({"output_dir": "build"} | given, as_flag)
-    from ..report.build import build
+    given = {"output_dir": "build"}
+    for name in parameters.HELP:
+        if getattr(options, name) is not None:
+            given[name] = getattr(options, name)
+    checked = parameters.read(given, parameters.as_flag)
+    from ..report.build import build  # slow, so a wrong parameter is refused first
 
-    build(parameters)
+    build(checked)
