@@ -1,6 +1,7 @@
 """The manual's examples run, and its lists are complete."""
 
 import doctest
+import io
 import os
 import re
 import shlex
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from manual import PAGES, ROOT, documented
 
 import riskstats as rs
 from riskstats import chapter
@@ -17,11 +19,8 @@ from riskstats.cli import main
 from riskstats.parameters import HELP, as_variable, read
 from riskstats.rules import NAMED
 
-ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-LINES = [
-    line for text in PAGES.values() for block in re.findall(r"(?s)```sh\n(.*?)```", text) for line in block.splitlines()
-]
+SHELL_BLOCKS = [block for text in PAGES.values() for block in re.findall(r"(?s)```sh\n(.*?)```", text)]
+LINES = "".join(SHELL_BLOCKS).splitlines()
 
 
 def examples(start):
@@ -36,7 +35,8 @@ def test_python_examples(path, monkeypatch):
 
 
 @pytest.mark.parametrize("words", examples("riskstats "), ids=" ".join)
-def test_commands(words, capsys):
+def test_commands(words, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())  # for `plan --follow`
     assert main(words[1:]) == 0
     assert capsys.readouterr().out
 
@@ -68,19 +68,30 @@ print(len(rs.grid(2, 3)))
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "6"
 
 
-def test_lists_are_complete():
-    for page, names in {
-        "python": [
-            *set(rs.__all__) - {"Rules", "Side"},
-        ],
-        "plots": rs.plots.__all__,
-        "theory": rs.theory.__all__,
-        "chapters": chapter.__all__,
-        "rules": NAMED,
-        "report": map(as_variable, HELP),
-        "data": [path.stem for path in ROOT.glob("data/*")],
-    }.items():
-        assert not [name for name in names if not re.search(rf"\b{name}\b", PAGES[ROOT / f"docs/{page}.md"])]
+@pytest.mark.parametrize(
+    ("pages", "names"),
+    [
+        ("python rules plans boards", rs.__all__),
+        ("plots", rs.plots.__all__),
+        ("theory", rs.theory.__all__),
+        ("chapters", chapter.__all__),
+        ("rules", list(NAMED)),
+        ("report", [as_variable(name) for name in HELP]),
+        ("data", [path.stem for path in ROOT.glob("data/*")]),
+    ],
+)
+def test_lists_are_complete(pages, names):
+    text = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in pages.split())
+    assert names
+    assert not set(names) - documented(text)
+
+
+def test_an_english_word_is_no_documented_name():
+    text = """A battle has a slope, as `riskstats roll` shows. See `grid(a, d)` and `rs.plots.tiles`.
+    ```pycon
+    >>> plan = rs.play(3, 2)  # a campaign
+    ```"""
+    assert documented(text) == {"grid", "rs", "plots", "tiles", "play"}
 
 
 def test_links_lead_somewhere():

@@ -5,47 +5,89 @@ from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
+import pytest
+
+import riskstats as rs
+
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "rules",
-    "dice",
-    "outcome",
-    "solver simulator",
-    "strategy theory",
-    "planner",
-    "plots",
-    "chapter",
-    "report",
-    "cli",
+    ["inputs"],
+    ["outputs"],
+    ["rules"],
+    ["dice", "parameters"],
+    ["outcome"],
+    ["solver", "simulator"],
+    ["strategy", "theory"],
+    ["planner"],
+    ["plots"],
+    ["chapter"],
+    ["report"],
+    ["cli"],
+    ["__main__"],
 ]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-PATHS = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
-    for path in ROOT.glob("riskstats/**/*.py")
-}
-TREES = {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in PATHS.items()}
+RANK = {part: rank for rank, parts in enumerate(LAYERS) for part in parts}
 
 
-def imports(module):
-    """(module, name) for all that a module takes from the package, also inside functions."""
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+PATHS = {module_name(path): path for path in ROOT.glob("riskstats/**/*.py")}
+SOURCES = {module: path.read_text(encoding="utf-8") for module, path in PATHS.items()}
+
+
+def home(source, name):
+    """The module that `source.name` stands for, or comes from."""
+    if f"{source}.{name}" in PATHS:
+        return f"{source}.{name}"
+    if source == "riskstats" and name in rs.__all__:
+        return getattr(rs, name).__module__
+    return source
+
+
+def uses(module, text):
+    """(module, name) for all that a module takes from the package, by either kind of import, also in functions."""
     package = module if PATHS[module].stem == "__init__" else module.rpartition(".")[0]
-    for node in ast.walk(TREES[module]):
+    nodes = list(ast.walk(ast.parse(text)))
+    package_aliases = set()
+    for node in nodes:
         if isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)
-            for name in (alias.name for alias in node.names if source in PATHS):
-                yield (f"{source}.{name}", "") if f"{source}.{name}" in PATHS else (source, name)
+            yield from ((home(source, alias.name), alias.name) for alias in node.names if source in PATHS)
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                if alias.name in PATHS:
+                    yield alias.name, ""
+                    package_aliases.add(alias.asname if alias.asname and alias.name == "riskstats" else "riskstats")
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value) in package_aliases:
+            yield home("riskstats", node.attr), node.attr
 
 
-GRAPH = {module: {source for source, _ in imports(module)} - {"riskstats"} for module in PATHS if module != "riskstats"}
+def imported(module, text):
+    return {source for source, _ in uses(module, text)} - {"riskstats"}
 
 
-def reached(module):
+GRAPH = {module: imported(module, text) for module, text in SOURCES.items() if module != "riskstats"}
+
+
+def part(module):
+    return module.split(".")[1]
+
+
+def reached(graph, module):
     """The top-level parts that a module imports, directly or not."""
-    seen, waiting = set(), [module]
+    seen = set()
+    waiting = [module]
     while waiting:
-        waiting += (new := GRAPH[waiting.pop()] - seen)
+        new = graph[waiting.pop()] - seen
+        waiting += new
         seen |= new
-    return {name.split(".")[1] for name in seen}
+    return set(map(part, seen))
+
+
+def parts_reached_by_the_simulator(graph):
+    return set().union(*(reached(graph, module) for module in graph if part(module) == "simulator"))
 
 
 def test_there_is_no_circle():
@@ -54,13 +96,33 @@ def test_there_is_no_circle():
 
 def test_imports_go_one_way():
     for module in GRAPH:
-        if (own := module.split(".")[1]) in RANK:
-            assert not {part for part in reached(module) - {own} if RANK.get(part, -1) >= RANK[own]}, module
+        for other in reached(GRAPH, module) - {part(module)}:
+            assert RANK[other] < RANK[part(module)], f"{module} reaches {other}"
 
 
 def test_the_simulator_and_the_solver_check_each_other():
-    assert "rules" in reached("riskstats.simulator")
-    assert not reached("riskstats.simulator") & {"dice", "solver"}
+    parts = parts_reached_by_the_simulator(GRAPH)
+    assert "rules" in parts
+    assert not parts & {"dice", "solver"}
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "import riskstats as rs; rs.battle(1, 1)",
+        "import riskstats; riskstats.solver.battle(1, 1)",
+        "import riskstats.solver.forward",
+        "import riskstats.solver as exact",
+        "import riskstats.rules; riskstats.grid(1, 1)",
+        "from riskstats import battle",
+        "from .. import win_chance",
+        "def later():\n    from ..solver import grid",
+    ],
+)
+def test_a_planted_use_of_the_solver_is_seen(fault):
+    module = "riskstats.simulator.many"
+    planted = GRAPH | {module: imported(module, SOURCES[module] + fault)}
+    assert "solver" in parts_reached_by_the_simulator(planted)
 
 
 def is_private(name):
@@ -68,10 +130,12 @@ def is_private(name):
 
 
 def test_no_module_uses_anothers_private_names():
-    for module, tree in TREES.items():
-        assert not [name for _, name in imports(module) if is_private(name)], module
-        nodes = list(ast.walk(tree))
-        own = {getattr(node, "name", None) or getattr(node, "id", None) for node in nodes}
-        own |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
-        used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and is_private(node.attr)}
-        assert used <= own | {"_replace", "_asdict", "_fields", "_make"}, module
+    for module, text in SOURCES.items():
+        assert not [name for _, name in uses(module, text) if is_private(name)], module
+        own = {"_replace", "_asdict", "_fields", "_make"}  # of named tuples
+        used = set()
+        for node in ast.walk(ast.parse(text)):
+            own.add(getattr(node, "name", None) or getattr(node, "id", None))
+            if isinstance(node, ast.Attribute) and is_private(node.attr):
+                (own if isinstance(node.ctx, ast.Store) else used).add(node.attr)
+        assert used <= own, module
