@@ -222,6 +222,6 @@ def _offer(grid: pd.DataFrame, column: str, label: str, write: Writer, ax: Axes)
     readout(ax, table, ("attackers", "defenders"), text, value=write)
 
 
-def _signed_tick(number: float, _position: int) -> str:
+def _signed_tick(number: float, _position: float) -> str:
     number = round(number, 9)
     return f"{number:+g}".replace("-", "−") if number else "0"
