@@ -1,0 +1,51 @@
+// How each column of a grid is named and colored, as on the static maps.
+const LABELS = { attackers: "Attackers (able to fight)", defenders: "Defenders" };
+
+// The columns of quantiles: q05 holds the level 0.05, which is 5 percent.
+const Quantile = {
+  percent: (column) => (/^q\d+(\.\d+)?$/.test(column) ? Number(column.slice(1)) : 0),
+  level: (column) => Quantile.percent(column) / 100, // 0 for any other column
+  column: (percent) => (percent < 10 ? `q0${percent}` : `q${percent}`),
+};
+
+// 256 colors as [red, green, blue], blended from a few that are written as #rrggbb.
+function ramp(stops) {
+  const channel = (color, index) => parseInt(color.slice(1 + 2 * index, 3 + 2 * index), 16);
+  return range(0, 255).map((step) => {
+    const place = (step / 255) * (stops.length - 1);
+    const before = Math.min(Math.floor(place), stops.length - 2);
+    const share = place - before;
+    const blend = (index) => (1 - share) * channel(stops[before], index) + share * channel(stops[before + 1], index);
+    return [0, 1, 2].map(blend).map(Math.round);
+  });
+}
+
+// A map's `border` is the line along which a column has a value.
+const EVEN_ODDS = { column: "win", value: 0.5, label: "Even odds" };
+const LOOKS = {
+  win: { label: "Chance that the attacker wins", unit: "share", colors: ramp(MAP.ramps.sides), border: EVEN_ODDS },
+  survival: {
+    label: "Share of the attackers left",
+    unit: "share",
+    colors: ramp(MAP.ramps.attacker),
+    border: { column: "survival", value: 0.5, label: "Half survive" },
+  },
+  mean: {
+    label: "Mean margin",
+    unit: "margin",
+    digits: 1,
+    colors: ramp(MAP.ramps.sides),
+    border: { column: "mean", value: 0, label: "Margin 0" },
+  },
+  std: { label: "Standard deviation of the margin", unit: "spread", colors: ramp(MAP.ramps.neither), border: EVEN_ODDS },
+};
+
+// A quantile is above 0 exactly where the chance to lose is below its level.
+function lookOf(column) {
+  const percent = Quantile.percent(column);
+  if (!percent) return LOOKS[column];
+  const chanceToWin = Number((100 - percent).toPrecision(12));
+  const label = percent === 50 ? EVEN_ODDS.label : `${chanceToWin}% chance to win`;
+  const border = { column: "loss", value: Quantile.level(column), label };
+  return { ...LOOKS.mean, label: `${percent}% quantile of the margin`, digits: 0, border };
+}
