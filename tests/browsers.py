@@ -9,6 +9,8 @@ A test module says `pytest_plugins = ["browsers"]`. Each test that takes `visit`
 Firefox is the system's own, driven over WebDriver BiDi. It cannot turn scripts off, emulate print or make a PDF:
 mark such a test `@chromium_only`. Use `travel` for Back and Forward.
 
+These tests skip if a browser is missing, unless RISKSTATS_REQUIRE_BROWSER is set. RISKSTATS_NO_BROWSER skips them all.
+
 PYTEST_DONT_REWRITE, since tests import this module before pytest loads it as a plugin.
 """
 
@@ -42,6 +44,8 @@ def browser_name(request):
 @pytest.fixture(scope="module")
 def launch(browser_name):
     """A running browser for a color scheme. Playwright stops with the module, as its event loop would upset others."""
+    if os.environ.get("RISKSTATS_NO_BROWSER"):
+        pytest.skip("RISKSTATS_NO_BROWSER is set")
     path = next(filter(None, map(shutil.which, PROGRAMS[browser_name])), None)
     if path is None:
         missing(f"none of {', '.join(PROGRAMS[browser_name])} is on PATH")

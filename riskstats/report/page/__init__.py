@@ -3,67 +3,83 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jinja2
-
 from ...outputs.words import count, level
 from ...parameters import Parameters, as_variable
 from ...rules import named_rules
-from .. import calculator
-from .blocks import Part
+from .. import calculator, livemap
+from ..templates import filled
+from .blocks import Block, Part
 
 MOST_EMBEDDED = 1_500_000  # bytes of one table; a larger one stays in data/
 
 
 def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str, str], folder: Path) -> str:
     """The page. `folder` holds the files that the notebooks wrote."""
-    numbers: Counter[str] = Counter()
-    figures: dict[str, Any] = {}
-    tables: dict[str, Any] = {}
+    blocks: list[Block] = []
+    glyphs: dict[str, str] = {}
     for part in parts:
-        for block in part["blocks"]:
-            numbers[block["kind"]] += 1
-            block["number"] = numbers[block["kind"]]
-            table = f"data/{block['data']}.csv" if "data" in block else None
-            for name in filter(None, (block.get("file"), table)):
-                if not (folder / name).is_file():
-                    raise ChildProcessError(f"{part['name']}.ipynb did not write {name}; does it declare output_dir?")
-            if table and block["data"] not in tables:
-                tables[block["data"]] = _download(folder / table) | {"holder": block}
-            if block["kind"] == "figure":
-                figures[block["name"]] = block
-            if block["kind"] == "sheet":
-                block["pdf"] = b64encode((folder / block["file"]).read_bytes()).decode()
+        _check_files(part, folder)
+        blocks += part["blocks"]
+        glyphs |= part["glyphs"]
+    kinds: Counter[str] = Counter()
+    for block in blocks:
+        kinds[block["kind"]] += 1
+        block["number"] = kinds[block["kind"]]
+        if block["kind"] == "sheet":
+            block["pdf"] = b64encode((folder / block["file"]).read_bytes()).decode()
     anchors = {heading["anchor"] for part in parts for heading in part["headings"]}
-    settings = parameters.plain() | {"quantiles": ",".join(map(level, parameters.quantiles))}
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return templates.get_template("page.html").render(
+    has_calculator = "calculator" in kinds
+    has_live_map = "live-map" in kinds
+    return filled(
+        Path(__file__).with_name("page.html"),
+        groups=[(name, list(members)) for name, members in groupby(parts, lambda part: part["group"])],
         parts=parts,
-        figures=figures,
-        tables=tables,
-        shared=calculator.render_shared(parameters) if numbers["calculator"] or numbers["live-map"] else "",
-        calculator=calculator.render(parameters, anchors) if numbers["calculator"] else "",
-        glyphs="".join({name: glyph for part in parts for name, glyph in part["glyphs"].items()}.values()),
+        figures={block["name"]: block for block in blocks if block["kind"] == "figure"},
+        tables=_tables(blocks, folder),
+        glyphs="".join(glyphs.values()),
+        shared=calculator.render_shared(parameters) if has_calculator or has_live_map else "",
+        calculator=calculator.render(parameters, anchors) if has_calculator else "",
+        live_map=livemap.render(parameters, has_calculator) if has_live_map else "",
         parameters=parameters,
-        settings={as_variable(name): value for name, value in settings.items()},
+        settings=_settings(parameters),
         versions=versions,
         named=named_rules(),
         count=count,
     )
 
 
-def _download(path: Path) -> dict[str, Any]:
-    """A table as an address, if it is small enough. Percent-encoding leaves most of a CSV file as it is."""
-    size = path.stat().st_size
-    address = "data:text/csv;charset=utf-8," + quote(path.read_bytes(), ",/+=:") if size <= MOST_EMBEDDED else ""
-    return {"address": address, "megabytes": size / 1e6}
+def _check_files(part: Part, folder: Path) -> None:
+    names = [block["file"] for block in part["blocks"] if "file" in block]
+    names += [f"data/{block['data']}.csv" for block in part["blocks"] if "data" in block]
+    for name in names:
+        if not (folder / name).is_file():
+            raise ChildProcessError(f"{part['name']}.ipynb did not write {name}; does it declare output_dir?")
+
+
+def _tables(blocks: list[Block], folder: Path) -> dict[str, Any]:
+    """Each table as an address, if it is small enough. The first block to offer it holds it for all."""
+    tables = {}
+    for block in blocks:
+        if "data" not in block or block["data"] in tables:
+            continue
+        path = folder / "data" / f"{block['data']}.csv"
+        size = path.stat().st_size
+        address = ""
+        if size <= MOST_EMBEDDED:  # percent-encoding leaves most of a CSV file as it is
+            address = "data:text/csv;charset=utf-8," + quote(path.read_bytes(), ",/+=:")
+        tables[block["data"]] = {"address": address, "megabytes": size / 1e6, "holder": block}
+    return tables
+
+
+def _settings(parameters: Parameters) -> dict[str, Any]:
+    """The parameters as make takes them."""
+    values = parameters.plain()
+    values["quantiles"] = ",".join(map(level, parameters.quantiles))
+    if parameters.chapters is not None:
+        values["chapters"] = ",".join(parameters.chapters)
+    return {as_variable(name): value for name, value in values.items()}

@@ -1,54 +1,114 @@
-// What scripts add to a page that is whole without them: a place in the contents, downloads, and copying code.
+// What scripts add to a page that is whole without them: a place in the contents, folds that open, downloads and copying.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const byId = (id) => document.getElementById(id);
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+  // The element that an address's #anchor names, if any. A browser tries it as it is written, and then decoded.
+  function targetOf(hash) {
+    try {
+      return byId(hash.slice(1)) ?? byId(decodeURIComponent(hash.slice(1)));
+    } catch {
+      return null; // it has a stray %
+    }
+  }
+
+  // The contents follow the reader.
+
+  const menu = byId("menu");
   const contents = byId("contents");
   const links = all("#contents a");
+
+  function isPassed(link) {
+    const heading = targetOf(link.hash);
+    const shown = heading.closest("details:not([open])") ?? heading;
+    return shown.getBoundingClientRect().top < 130;
+  }
+
   function follow() {
-    const passed = (link) => byId(link.getAttribute("href").slice(1)).getBoundingClientRect().top < 130;
-    const current = links.findLast(passed) ?? links[0];
+    const current = links.findLast(isPassed) ?? links[0];
     if (current.hasAttribute("aria-current")) return;
     for (const link of links) link.removeAttribute("aria-current");
     current.setAttribute("aria-current", "location");
-    const chapter = current.closest("#contents > ol > li")?.firstElementChild ?? current;
-    byId("here").textContent = chapter === current ? current.textContent : `${current.textContent} · ${chapter.textContent}`;
+    for (const entry of all("#contents .entry")) entry.classList.toggle("current", entry.contains(current));
+    const chapter = current.closest(".entry")?.firstElementChild ?? current;
+    const names = chapter === current ? [current] : [current, chapter];
+    byId("here").textContent = names.map((link) => link.textContent).join(" · ");
   }
-  contents.classList.add("following");
-  contents.addEventListener("click", ({ target }) => target.closest("a") && contents.togglePopover(false));
-  contents.addEventListener("toggle", ({ newState }) => {
-    if (newState === "open") contents.scrollTop = contents.querySelector("[aria-current]").offsetTop - 150;
-  });
-  for (const event of ["scroll", "resize"]) addEventListener(event, follow, { passive: true });
+  addEventListener("scroll", follow, { passive: true });
+  addEventListener("resize", follow);
   follow();
 
-  // A table that several figures share is in the page once.
+  // The sidebar lists the sections of the current chapter only. The menu lists all, and opens at the current one.
+  contents.classList.add("following");
+  menu.addEventListener("toggle", () => {
+    contents.classList.toggle("following", !menu.open);
+    if (menu.open) contents.scrollTop = contents.querySelector("[aria-current]").offsetTop - 150;
+  });
+  document.body.addEventListener("click", ({ target }) => {
+    if (target.closest("a") || !target.closest("nav")) menu.open = false;
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || !menu.open) return;
+    menu.open = false;
+    menu.firstElementChild.focus();
+  });
+
+  // A link or an address into a fold opens it, and so does printing.
+
+  function unfold(hash) {
+    const target = targetOf(hash);
+    const folds = all("details:not([open])").filter((fold) => fold.contains(target));
+    for (const fold of folds) fold.open = true;
+    if (folds.length) target.scrollIntoView();
+  }
+  addEventListener("hashchange", () => unfold(location.hash));
+  addEventListener("click", ({ target }) => {
+    const link = target.closest("a[href^='#']");
+    if (link?.hash === location.hash) unfold(link.hash); // which changes no address
+  });
+  unfold(location.hash);
+
+  addEventListener("beforeprint", () => {
+    const folds = all("main details:not([open], .fold)");
+    for (const fold of folds) fold.open = true;
+    addEventListener("afterprint", () => folds.forEach((fold) => (fold.open = false)), { once: true });
+  });
+
+  // Downloads. A table that several figures share is in the page once.
+
   for (const link of all("[data-same-as]")) {
     const { href, download } = byId(link.dataset.sameAs);
     Object.assign(link, { href, download });
   }
 
+  async function savePicture(name) {
+    const image = make("img", { src: byId(`image-${name}`).getAttribute("href") });
+    await image.decode();
+    const canvas = make("canvas", { width: image.width, height: image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    make("a", { href: canvas.toDataURL(), download: `${name}.png` }).click();
+  }
   for (const button of all("[data-save]")) {
     button.hidden = false;
-    button.addEventListener("click", async () => {
-      const image = Object.assign(new Image(), { src: byId(`image-${button.dataset.save}`).getAttribute("href") });
-      await image.decode();
-      const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-      canvas.getContext("2d").drawImage(image, 0, 0);
-      Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: button.textContent }).click();
-    });
+    button.addEventListener("click", () => savePicture(button.dataset.save));
   }
 
+  // Copying code. It ends in a blank line, which the `python` prompt needs to run a last indented block.
+
+  async function copy(code) {
+    try {
+      await navigator.clipboard.writeText(`${code.textContent.trimEnd()}\n\n`);
+      return "Copied";
+    } catch {
+      getSelection().selectAllChildren(code); // the clipboard is closed to us, but not to the keyboard
+      return "Selected";
+    }
+  }
   for (const code of all("pre.code")) {
-    const button = Object.assign(document.createElement("button"), { className: "copy", textContent: "Copy" });
-    button.addEventListener("click", async () => {
-      getSelection().selectAllChildren(code); // so that the keyboard can copy where the clipboard is closed to us
-      const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-      button.textContent = copied ? "Copied" : "Selected";
-    });
+    const button = make("button", { className: "copy", textContent: "Copy" });
+    button.addEventListener("click", async () => (button.textContent = await copy(code)));
     button.addEventListener("blur", () => (button.textContent = "Copy"));
     code.before(button);
   }
-
-  addEventListener("beforeprint", () => all(".detail").forEach((detail) => (detail.open = true)));
 })();

@@ -1,98 +1,151 @@
-// A plot's values under the pointer, a tap or the arrow keys. Python wrote every text; see chapter/values.py.
+// A plot's values under the pointer, a finger or the arrow keys. Python wrote every text; see chapter/values.py.
+// A point is a list of indexes: one across, and on a map one up. Places are in the pixels of the figure's image.
 (() => {
-  const totals = (steps, total = 0) => Int32Array.from(steps, (step) => (total += step));
-  const numbers = (text) => text.split(" ").map(Number);
-  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const clamp = (number, low, high) => Math.max(low, Math.min(number, high));
+
+  function runningTotals(steps) {
+    let total = 0;
+    return Int32Array.from(steps, (step) => (total += step));
+  }
 
   async function unpack(base64) {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-    data.places = data.places.map((steps) => Array.from(totals(steps), (place) => place / 100));
-    for (const column of Object.values(data.columns)) column.codes = column.steps && totals(column.steps);
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const data = await new Response(inflated).json();
+    data.places = data.places.map((steps) => Array.from(runningTotals(steps), (hundredths) => hundredths / 100));
+    for (const column of Object.values(data.columns)) {
+      if (column.steps) column.codes = runningTotals(column.steps);
+    }
     return data;
   }
 
-  const nearest = (places, place) =>
-    places.reduce((best, each, index) => (Math.abs(each - place) < Math.abs(places[best] - place) ? index : best), 0);
-
-  // `at` has an index across, and on a map one up. A point that the table lacks has no text.
-  function textAt({ text, places, columns }, at) {
-    const point = at.length === 1 ? at[0] : at[0] * places[1].length + at[1];
-    const field = (_, name) => columns[name].texts[columns[name].codes ? columns[name].codes[point] : at[columns[name].axis]];
-    return text.replace(/\{([^{}]+)\}/g, (...found) => field(...found) ?? "no value");
-  }
-
-  for (const panel of document.querySelectorAll("[data-values]")) {
-    const [left, top, width, height] = numbers(panel.firstElementChild.getAttribute("viewBox"));
-    const [frameLeft, frameTop, frameWidth, frameHeight] = numbers(panel.dataset.frame);
-    const marker = element("div", { className: "marker", hidden: true });
-    const readout = element("div", { className: "readout", role: "status" });
-    let unpacked, at, turn = 0; // `turn` counts events, so that one which waited for the data yields to a later one
-
-    function hide() {
-      turn++;
-      marker.hidden = true;
-      readout.replaceChildren();
-    }
-
-    async function show(choose) {
-      const mine = ++turn;
-      const data = await (unpacked ??= unpack(panel.dataset.values));
-      at = choose(data.places);
-      if (mine !== turn) return;
-      const isMap = at.length === 2;
-      const size = (places, whole) => (places.length > 1 ? Math.abs(places[1] - places[0]) : whole);
-      const [x, y] = [data.places[0][at[0]], isMap ? data.places[1][at[1]] : frameTop + frameHeight / 2];
-      const scale = panel.clientWidth / width;
-      const box = {
-        left: x - left,
-        top: y - top,
-        width: isMap ? size(data.places[0], frameWidth) : 0,
-        height: isMap ? size(data.places[1], frameHeight) : frameHeight,
-      };
-      for (const side in box) marker.style[side] = `${box[side] * scale}px`;
-      marker.hidden = false;
-      marker.classList.toggle("line", !isMap);
-      const note = [panel.dataset.title, data.note].filter(Boolean).join("\n");
-      readout.replaceChildren(textAt(data, at), element("small", { textContent: note }));
-      // Above the point, clear of a finger, and never beyond the panel's sides.
-      const above = (isMap ? box.top - box.height / 2 : frameTop - top + 40) * scale - readout.offsetHeight - 14;
-      const below = (box.top + (isMap ? box.height / 2 : 0)) * scale + 24;
-      readout.style.left = "0";
-      readout.style.left = `${Math.max(0, Math.min(box.left * scale - readout.offsetWidth / 2, panel.clientWidth - readout.offsetWidth))}px`;
-      readout.style.top = `${panel.getBoundingClientRect().top + above > 50 ? above : below}px`;
-    }
-
-    function point({ clientX, clientY }) {
-      const box = panel.getBoundingClientRect();
-      const place = [left + ((clientX - box.left) * width) / box.width, top + ((clientY - box.top) * height) / box.height];
-      const [across, down] = [place[0] - frameLeft, place[1] - frameTop];
-      if (across < -8 || across > frameWidth + 8 || down < -8 || down > frameHeight + 8) return hide();
-      show((places) => places.map((each, axis) => nearest(each, place[axis])));
-    }
-
-    const middle = (places) => at ?? places.map((each) => (each.length - 1) >> 1);
-    panel.addEventListener("pointermove", point);
-    panel.addEventListener("pointerdown", point);
-    panel.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || hide());
-    panel.addEventListener("pointercancel", hide);
-    panel.addEventListener("focus", () => panel.matches(":focus-visible") && show(middle));
-    panel.addEventListener("blur", hide);
-    panel.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") return hide();
-      const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[event.key];
-      if (!move || event.altKey || event.metaKey || event.ctrlKey) return;
-      event.preventDefault();
-      const stride = event.shiftKey ? 10 : 1;
-      show((places) =>
-        middle(places).map((index, axis) => {
-          const step = places.length === 1 ? move[0] + move[1] : move[axis];
-          return Math.max(0, Math.min(index + stride * step, places[axis].length - 1));
-        }),
-      );
+  function textAt({ text, places, columns }, point) {
+    const row = point.length === 1 ? point[0] : point[0] * places[1].length + point[1];
+    return text.replace(/\{([^{}]+)\}/g, (_, name) => {
+      const { texts, codes, axis } = columns[name];
+      return texts[codes ? codes[row] : point[axis]] ?? "no value";
     });
-    Object.assign(panel, { tabIndex: 0, role: "application", ariaLabel: "The plot's values. Arrow keys move, and with Shift by ten." });
-    panel.append(marker, readout);
   }
-  document.querySelector(".hint").hidden = false;
+
+  function nearest(places, place) {
+    const distances = places.map((each) => Math.abs(each - place));
+    return distances.indexOf(distances.reduce((least, each) => Math.min(least, each)));
+  }
+
+  function boxOf(text) {
+    const [left, top, width, height] = text.split(" ").map(Number);
+    return { left, top, width, height };
+  }
+
+  class Readout {
+    point = null;
+    turn = 0; // counts events, so that one which waited for the data yields to a later one
+
+    constructor(panel) {
+      this.panel = panel;
+      this.cut = boxOf(panel.firstElementChild.getAttribute("viewBox"));
+      this.frame = boxOf(panel.dataset.frame);
+      this.marker = make("div", { className: "marker", hidden: true });
+      this.text = make("div", { className: "readout" });
+      this.text.setAttribute("role", "status");
+      panel.append(this.marker, this.text);
+      panel.tabIndex = 0;
+      panel.setAttribute("role", "application");
+      panel.setAttribute("aria-label", "The plot's values. Arrow keys move, and with Shift by ten.");
+      panel.addEventListener("focus", () => {
+        if (panel.matches(":focus-visible")) this.step(0, 0);
+      });
+      followPointing(panel, {
+        point: (event) => this.pointAt(event),
+        step: (across, up) => this.step(across, up),
+        leave: () => this.hide(),
+        marker: () => this.marker,
+      });
+    }
+
+    // The screen's pixels for one of the image's.
+    get scale() {
+      return this.panel.getBoundingClientRect().width / this.cut.width;
+    }
+
+    pointAt({ clientX, clientY, pointerType }) {
+      const { cut, frame } = this;
+      const onScreen = this.panel.getBoundingClientRect();
+      const x = cut.left + (clientX - onScreen.left) / this.scale;
+      const y = cut.top + (clientY - onScreen.top) / this.scale;
+      const isFinger = pointerType === "touch";
+      const reach = isFinger ? 50 : 8;
+      const isNear = (place, start, length) => place > start - reach && place < start + length + reach;
+      if (!isNear(x, frame.left, frame.width) || !isNear(y, frame.top, frame.height)) return this.hide();
+      this.show((places) => places.map((each, axis) => nearest(each, [x, y][axis])), isFinger);
+    }
+
+    step(across, up) {
+      this.show((places) => {
+        const from = this.point ?? places.map((each) => Math.floor((each.length - 1) / 2));
+        const moves = places.length === 1 ? [across + up] : [across, up];
+        return from.map((index, axis) => clamp(index + moves[axis], 0, places[axis].length - 1));
+      });
+    }
+
+    hide() {
+      this.turn++;
+      this.marker.hidden = true;
+      this.text.replaceChildren();
+    }
+
+    // `choose` picks a point, given the places along each axis.
+    async show(choose, isFinger = false) {
+      const turn = ++this.turn;
+      this.unpacked ??= unpack(this.panel.dataset.values);
+      const data = await this.unpacked;
+      this.point = choose(data.places);
+      if (turn !== this.turn) return;
+      const note = [this.panel.dataset.title, data.note].filter(Boolean).join("\n");
+      this.text.replaceChildren(textAt(data, this.point), make("small", { textContent: note }));
+      this.placeMarker(data.places);
+      this.placeText(isFinger || !data.places[1]);
+    }
+
+    // Around a map's cell, or as an upright line through any other plot. Its left and top are those of its middle.
+    placeMarker([across, up]) {
+      const { cut, frame, point } = this;
+      const spacing = (places, whole) => (places.length > 1 ? Math.abs(places[1] - places[0]) : whole);
+      const box = { left: across[point[0]] - cut.left };
+      if (up) {
+        box.top = up[point[1]] - cut.top;
+        box.width = spacing(across, frame.width);
+        box.height = spacing(up, frame.height);
+      } else {
+        box.top = frame.top + frame.height / 2 - cut.top;
+        box.height = frame.height;
+      }
+      for (const [side, pixels] of Object.entries(box)) this.marker.style[side] = `${pixels * this.scale}px`;
+      this.marker.classList.toggle("line", !up);
+      this.marker.hidden = false;
+    }
+
+    // Above the marker, or above the whole frame so as to hide none of it; below, if the window has no room there.
+    placeText(isOutsideFrame) {
+      const { panel, text, scale } = this;
+      const onScreen = panel.getBoundingClientRect();
+      const marker = this.marker.getBoundingClientRect();
+      let top = marker.top - onScreen.top - 14;
+      let bottom = marker.bottom - onScreen.top + 24;
+      if (isOutsideFrame) {
+        top = (this.frame.top - this.cut.top) * scale - 4;
+        bottom = top + this.frame.height * scale + 30;
+      }
+      text.style.left = "0"; // where it has its full width
+      const centered = marker.left + marker.width / 2 - onScreen.left - text.offsetWidth / 2;
+      text.style.left = `${clamp(centered, 0, onScreen.width - text.offsetWidth)}px`;
+      const above = top - text.offsetHeight;
+      const barHeight = 50;
+      text.style.top = `${onScreen.top + above > barHeight ? above : bottom}px`;
+    }
+  }
+
+  for (const panel of document.querySelectorAll("[data-values]")) new Readout(panel);
+  document.querySelector(".hint").hidden = !document.querySelector("[data-values]");
 })();
