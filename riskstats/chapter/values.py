@@ -8,7 +8,6 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Callable
-from itertools import count
 from string import Formatter
 from typing import Any
 
@@ -21,36 +20,55 @@ from ..plots.readouts import READOUTS, Readout
 
 MOST_BYTES = 200_000  # beyond this, as in a huge and noisy simulation, only every second or third point is kept
 MOST_TEXTS = 5_000  # beyond this, values that agree to three decimals share a text
+MISSING = -1  # in place of an index, as in pandas
 
 
 def packed(ax: Axes) -> str:
     """Deflated JSON in base64, or nothing if the plot has no readout."""
     if ax not in READOUTS:
         return ""
-    attempts = (json.dumps(_points(ax, READOUTS[ax], step), separators=(",", ":")) for step in count(1))
-    data = (zlib.compress(text.encode(), 5) for text in attempts)
-    return b64encode(next(each for each in data if len(each) <= MOST_BYTES)).decode()
+    stride = 1
+    while True:
+        text = json.dumps(_points(ax, READOUTS[ax], stride), separators=(",", ":"))
+        deflated = zlib.compress(text.encode(), 5)
+        if len(deflated) <= MOST_BYTES:
+            return b64encode(deflated).decode()
+        stride += 1
 
 
-def _points(ax: Axes, readout: Readout, step: int) -> dict[str, Any]:
-    indices, ticks = zip(*(pd.factorize(readout.table[name], sort=True) for name in readout.at))
-    rows = np.full([len(each) for each in ticks], -1)  # the table's row at each point, if it has one
-    rows[indices] = np.arange(len(readout.table))
-    rows, ticks = rows[(slice(None, None, step),) * rows.ndim], tuple(each[::step] for each in ticks)
+def _points(ax: Axes, readout: Readout, stride: int) -> dict[str, Any]:
+    ticks, rows = _lattice(readout, stride)
     columns = {}
-    for name in filter(None, (field for _, field, _, _ in Formatter().parse(readout.text))):
+    for _, name, _, _ in Formatter().parse(readout.text):
+        if not name:
+            continue
         write = readout.formats.get(name, "{:,}".format)
         if name in readout.at:
             axis = readout.at.index(name)
-            columns[name] = {"axis": axis, "texts": [write(value) for value in ticks[axis].tolist()]}
+            texts = [write(value) for value in ticks[axis].tolist()]
+            columns[name] = {"axis": axis, "texts": texts}
         else:
-            texts, codes = _texts(readout.table[name].to_numpy()[rows.ravel()], write)
-            columns[name] = {"texts": texts, "steps": _steps(np.where(rows.ravel() < 0, -1, codes))}
-    height, places = ax.figure.bbox.height, []
-    for axis, values in enumerate(ticks):  # in hundredths of a pixel
-        pixels = ax.transData.transform(np.column_stack([values, values]))[:, axis]
-        places.append(_steps(np.rint(100 * (height - pixels if axis else pixels)).astype(int)))
+            texts, codes = _texts(readout.table[name].to_numpy()[rows], write)
+            codes[rows == MISSING] = MISSING
+            columns[name] = {"texts": texts, "steps": _steps(codes)}
+    places = [_steps(_places(ax, axis, values)) for axis, values in enumerate(ticks)]
     return {"text": readout.text, "note": readout.note, "places": places, "columns": columns}
+
+
+def _lattice(readout: Readout, stride: int) -> tuple[list[Any], NDArray[np.int64]]:
+    """The values along each axis of the plot, and the table's row for each of their combinations."""
+    indexes, ticks = zip(*(pd.factorize(readout.table[name], sort=True) for name in readout.at))
+    rows = np.full([len(values) for values in ticks], MISSING)
+    rows[indexes] = np.arange(len(readout.table))
+    kept = slice(None, None, stride)
+    return [values[kept] for values in ticks], rows[(kept,) * rows.ndim].ravel()
+
+
+def _places(ax: Axes, axis: int, values: Any) -> NDArray[np.int64]:
+    """Where values lie across (axis 0) or down (axis 1) the image, in hundredths of a pixel."""
+    across, up = ax.transData.transform(np.column_stack([values, values])).T
+    pixels = across if axis == 0 else ax.figure.bbox.height - up
+    return np.rint(100 * pixels).astype(int)
 
 
 def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str], NDArray[np.int64]]:
@@ -58,10 +76,17 @@ def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str]
     codes, different = pd.factorize(values, sort=True)
     if len(different) > MOST_TEXTS and values.dtype.kind == "f":
         halves = 2_000 * different  # no text changes between two of these, and one that is hit exactly stays apart
-        _, first, group = np.unique(np.floor(halves) + np.ceil(halves), return_index=True, return_inverse=True)
-        codes, different = np.where(codes < 0, -1, group[codes]), different[first]
-    same, texts = pd.factorize(np.array([write(value) for value in different.tolist()], object))
-    return texts.tolist(), np.append(same, -1)[codes]
+        gaps = np.floor(halves) + np.ceil(halves)
+        _, firsts, groups = np.unique(gaps, return_index=True, return_inverse=True)
+        codes = _recoded(codes, groups)
+        different = different[firsts]
+    written = [write(value) for value in different.tolist()]
+    text_codes, texts = pd.factorize(np.array(written, object))
+    return texts.tolist(), _recoded(codes, text_codes)
+
+
+def _recoded(codes: NDArray[np.int64], new_codes: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.append(new_codes, MISSING)[codes]  # a missing code reads the last
 
 
 def _steps(numbers: NDArray[np.int64]) -> list[int]:

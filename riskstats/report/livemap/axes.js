@@ -17,10 +17,21 @@ function roundNumbers(low, high, most) {
 // `frame` is the element that the data fills. `across` and `up` are the { low, high } values at its edges.
 // The style sheet leaves room around the frame, into which the ticks and labels overflow.
 class Axes {
+  static sizes = new Map(); // of the frames, since to measure one while drawing would lay the page out again
+
+  // Keep track of the frames' sizes, and call `redraw` when any changes.
+  static watch(frames, redraw) {
+    const observer = new ResizeObserver((changes) => {
+      for (const { target, contentRect } of changes) Axes.sizes.set(target, contentRect);
+      redraw();
+    });
+    for (const frame of frames) observer.observe(frame);
+  }
+
   constructor(frame, across, up) {
-    const box = frame.getBoundingClientRect();
-    this.width = box.width;
-    this.height = box.height;
+    const { width = 0, height = 0 } = Axes.sizes.get(frame) ?? {};
+    this.width = width;
+    this.height = height;
     this.across = across;
     this.up = up;
   }

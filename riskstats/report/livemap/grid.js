@@ -41,15 +41,15 @@ class Grid {
   settle(a, d, odds) {
     const moves = Dice.moves(odds, a, d);
     const now = Grid.at(a, d);
-    for (const move of moves) {
-      const later = Grid.at(a - move.attackersLost, d - move.defendersLost);
-      for (const table of this.averaged) table[now] += move.chance * table[later];
+    for (const { attackersLost, defendersLost, chance } of moves) {
+      const later = Grid.at(a - attackersLost, d - defendersLost);
+      for (const table of this.averaged) table[now] += chance * table[later];
     }
     // The law of total variance adds only positive terms; E[margin²] - mean² would cancel.
-    for (const move of moves) {
-      const later = Grid.at(a - move.attackersLost, d - move.defendersLost);
+    for (const { attackersLost, defendersLost, chance } of moves) {
+      const later = Grid.at(a - attackersLost, d - defendersLost);
       const surprise = this.mean[later] - this.mean[now];
-      this.variance[now] += move.chance * (this.variance[later] + surprise * surprise);
+      this.variance[now] += chance * (this.variance[later] + surprise * surprise);
     }
   }
 

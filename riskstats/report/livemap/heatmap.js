@@ -6,7 +6,11 @@ class Heatmap {
   static *of(grid, name, size) {
     const column = grid.column(name);
     const rows = [];
-    for (let d = 1; d <= size; d++) yield rows.push(range(1, size).map((a) => column(a, d)));
+    const attackers = range(1, size);
+    for (let d = 1; d <= size; d++) {
+      rows.push(attackers.map((a) => column(a, d)));
+      yield;
+    }
     const map = new Heatmap(grid, name, rows);
     yield* map.paint();
     yield* map.traceBorder();

@@ -124,9 +124,9 @@ new IntersectionObserver((entries) => {
   refresh();
 }).observe(root);
 
-new ResizeObserver(() => {
+Axes.watch(["frame", "bar", "row", "column"].map(part), () => {
   if (map) showMap();
-}).observe(part("frame"));
+});
 
 // The controls
 

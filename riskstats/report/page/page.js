@@ -26,7 +26,8 @@
   }
 
   function follow() {
-    const current = links.findLast(isPassed) ?? links[0];
+    const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+    const current = isAtEnd ? links.at(-1) : (links.findLast(isPassed) ?? links[0]);
     if (current.hasAttribute("aria-current")) return;
     for (const link of links) link.removeAttribute("aria-current");
     current.setAttribute("aria-current", "location");
