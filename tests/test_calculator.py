@@ -1,478 +1,518 @@
-"""The calculator in real Chromium and Firefox, in a small page of its own, against the package."""
+"""What people see and do in the calculator, in real Chromium and Firefox."""
 
 import json
-import math
-import random
 import re
-from collections import Counter
-from urllib.parse import parse_qs, quote, urlsplit
+from pathlib import Path
+from urllib.parse import quote
 
-import brute
 import pytest
 from browsers import accessibility_faults, chromium_only, travel
+from calculator_page import ANCHOR, PARAMETERS, calculator_form, page_with, saved
 
 import riskstats as rs
 from riskstats.outputs.words import percent
-from riskstats.parameters import read
 from riskstats.report import calculator
-from riskstats.rules import NAMED, dice_rolled
-from riskstats.rules.text import SETTINGS
-from riskstats.strategy.needed import OutOfReach
 
 pytest_plugins = ["browsers"]
 
-ANCHOR = "overview-your-own-battle"
 CHANCES = (0.5, 0.8, 0.9, 0.99)
-PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Calculator</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-:root { color-scheme: light dark; --sans: system-ui, sans-serif; --mono: monospace; --paper: #fff; --ink: #222;
-  --muted: #625e58; --rule: #dcd8d0; --tint: #f7f5f0; --attacker: #b53a23; --defender: #2569a8; }
-@media (prefers-color-scheme: dark) { :root { --paper: #16181c; --ink: #e8e6e1; --muted: #aaa69e; --rule: #3a3d44;
-  --tint: #20232a; --attacker: #ff9478; --defender: #82b8ee; } }
-html { scroll-padding-top: 3.5rem; }
-body { max-width: 44rem; margin: auto; padding: 0 1rem; background: var(--paper); color: var(--ink); }
-</style>
-<main><h1>Report</h1><h2 style="margin-bottom: 200vh">Overview</h2><h3 id="ANCHOR">Your own battle</h3>FRAGMENT
-<a href="#strategy">Elsewhere</a><h2 id="strategy" style="margin: 100vh 0">Strategy</h2></main></html>"""
-
-
-def whole_page(fragment):
-    return PAGE.replace("ANCHOR", ANCHOR).replace("FRAGMENT", fragment)
+RELEASED = json.loads(Path(__file__).with_name("released_calculator.json").read_text("utf-8"))
+FIELDS = {
+    "attackers": "#calc-attackers",
+    "defenders": "[name=defenders]",
+    "leave": "[name=leave]",
+    "rules": ".rule-picker input",
+}
 
 
 @pytest.fixture(scope="module")
-def fragment():
-    return calculator.render(read({"compare": "defender.bonus=9,9"}))
+def address(tmp_path_factory):
+    return saved(page_with(calculator_form()), tmp_path_factory.mktemp("page"))
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory, fragment):
-    path = tmp_path_factory.mktemp("page") / "report.html"
-    path.write_text(whole_page(fragment), "utf-8")
-    return path.as_uri()
-
-
-@pytest.fixture
-def engine(visit, fragment, tmp_path):
-    """Apply a function to many cases, with the script's own parts in reach."""
-    opened = """
-        const finish = (steps) => { for (;;) { const step = steps.next(); if (step.done) return step.value; } };
-        const ask = (form) => Question.read({ attackers: "1", defenders: "1", leave: "", "on-board": false, ...form });
-        window.each = (source, cases) => JSON.stringify(JSON.parse(cases).map(eval(source)));
-    """
-    path = tmp_path / "engine.html"
-    path.write_text(whole_page(fragment.replace('"use strict";', opened)), "utf-8")
-    page = visit(path.as_uri())
-    return lambda source, cases: json.loads(page.evaluate("(given) => each(...given)", [source, json.dumps(cases)]))
-
-
-# The arithmetic, against the package.
-
-
-def some_text(rng):
-    """Names and settings, of which a good share is wrong or in conflict."""
-
-    def setting():
-        key = rng.choice(list(SETTINGS))
-        usual = {
-            "faces": ["2", "4", "8", "8,6", "3,6", "6,3,8", "2,2,4", "20", "21", "1"],
-            "bonus": ["1", "+1", "-1", "−2", "1,1", "0,2", "-3,0,1", "9,9", "9,9,9", "1,0,0,0,0", "101", "-0"],
-            "clamp": ["true", "yes", "1", "false", "no", "0"],
-            "match_dice": ["true", "no"],
-            "ties": ["draw", "draw", "attacker", "defender"],
-        }.get(key.rpartition(".")[2], ["0", "1", "1", "2", "2", "3", "04", "7"])
-        return f"{key}={rng.choice(usual if rng.random() < 0.95 else ['', 'x', '1,2', '1.0', '1=1', 'constructor'])}"
-
-    return "+".join(setting() if rng.random() < 0.6 else rng.choice(list(NAMED)) for _ in range(rng.randint(1, 4)))
-
-
-def as_typed(rng, text):
-    """The text in another case or spelling, or with a slip of the finger."""
-    at = rng.randrange(len(text))
-    return rng.choice(
-        [
-            text.upper(),
-            text.replace("-", rng.choice("_ ")).replace("defense", "Defence"),
-            re.sub(r"([+=,])", r" \1\t", text),
-            text[:at] + rng.choice(" +=,-_.\xa0\x85") + text[at:],
-            text[:at] + text[at + 1 :],
-        ]
-    )
-
-
-def parsed(text):
-    try:
-        return rs.Rules.parse(text)
-    except (TypeError, ValueError):
-        return None
-
-
-def some_rules(rng):
-    return next(text for text in iter(lambda: some_text(rng), None) if parsed(text))
-
-
-def test_texts_mean_what_they_mean_in_python(engine):
-    rng = random.Random(1)
-    texts = [some_text(rng) for _ in range(700)]
-    texts += [as_typed(rng, text) for text in texts] + ["wall+" * 4 + "wall", "classic" + " " * 994, "__proto__"]
-    stuck = "ties=draw+attacker.faces=2+defender.faces=2+attacker.dice=2"
-    texts += [f"{stuck}+attacker.reroll_ones={n}+defender.reroll_ones=2+pairs={m}" for n in (0, 1, 2) for m in (1, 2)]
-    answers = engine("(rules) => { const q = ask({ rules }); return q.rules?.[0] ?? q.mistakes.rules; }", texts)
-    assert 0.25 < sum(isinstance(answer, str) for answer in answers) / len(texts) < 0.75
-    for text, answer in zip(texts, answers):
-        if (rules := parsed(text)) is None:
-            assert isinstance(answer, str), text
-            continue
-        assert answer["text"] == str(rules), text
-        for ours, theirs in zip(answer["sides"], (rules.attacker, rules.defender)):
-            fields = {name: ours[name] for name in ("faces", "bonus", "clamp")}
-            assert rs.Side(ours["dice"], reroll_ones=ours["rerolls"], **fields) == theirs, text
-
-
-SOLVE = """(form) => {
-    const { attackers, path, blitz } = ask(form);
-    const { won, held, taken } = finish(Battle.solve(attackers, path, blitz));
-    const needed = finish(Needed.attackers(path, blitz, [0.5, 0.99], 150));
-    return { won: [...won], held: [...held], taken, needed };
-}"""
-
-
-def margins(answer):
-    won, held = answer["won"], answer["held"]
-    return {a: p for a, p in enumerate(won) if p} | {-d: p for d, p in enumerate(held) if p}
-
-
-def agrees_on_needed(answer, defenders, **options):
-    for chance, found in zip((0.5, 0.99), answer["needed"]):
-        if found:  # a search that fails takes long, and is tested by itself
-            assert found == rs.attackers_needed(defenders, chance=chance, **options), (defenders, options)
-
-
-@pytest.mark.parametrize("blitz", [False, True])
-def test_battles_and_paths_against_the_solver(engine, blitz):
-    rng = random.Random(2)
-    options = {"balanced_blitz": blitz}
-    battles = [(rng.randint(1, 40), rng.randint(1, 25), name) for name in NAMED]
-    battles += [(rng.randint(1, 20), rng.randint(1, 12), some_rules(rng)) for _ in range(60)]
-    battles += [(30, 15, "capital"), (15, 10, "classic"), (9, 9, "attacker.faces=3,8,2+attacker.reroll_ones=1")]
-    forms = [{"attackers": str(a), "defenders": str(d), "rules": r, "balanced-blitz": blitz} for a, d, r in battles]
-    for (a, d, rules), answer in zip(battles, engine(SOLVE, forms)):
-        outcome = rs.battle(a, d, rules=rules, **options)
-        assert margins(answer) == pytest.approx(outcome.pmf.to_dict(), rel=1e-9, abs=0), (a, d, rules)
-        assert answer["taken"][0]["certain"] == (outcome.pmf.index.min() > 0 or outcome.pmf.index.max() < 0)
-        agrees_on_needed(answer, d, rules=rules, **options)
-
-    paths = []
-    for _ in range(25):
-        path = [rng.randint(1, 6) for _ in range(rng.randint(2, 4))]
-        rules = [rng.choice(["classic", some_rules(rng)]) for _ in path]
-        paths.append((rng.randint(1, 30), path, rules, [rng.choice([1, 1, 1, 4]) for _ in path[1:]]))
-    forms = [
-        {"attackers": str(a), "defenders": str(path), "rules": ";".join(r), "leave": str(left), "balanced-blitz": blitz}
-        for a, path, r, left in paths
-    ]
-    for (a, path, rules, leave), answer in zip(paths, engine(SOLVE, forms)):
-        campaign = rs.campaign(a, path, rules=rules, leave=leave, **options)
-        assert [each["p"] for each in answer["taken"]] == pytest.approx(campaign.taken, rel=1e-9, abs=0)
-        expected = Counter()
-        for taken, left, defenders, p in campaign.table.itertuples(index=False):
-            expected[-defenders - sum(path[taken + 1 :]) if defenders else left] += p
-        assert margins(answer) == pytest.approx(dict(expected), rel=1e-9, abs=0), (a, path, rules, leave)
-        if set(leave) == {1}:
-            agrees_on_needed(answer, path, rules=rules, **options)
-        elif enough := answer["needed"][0]:
-            short, met = (rs.campaign(n, path, rules=rules, leave=leave, **options).win for n in (enough - 1, enough))
-            assert short < 0.5 <= met + 1e-12
-
-
-def test_rolled_dice_follow_the_rules(engine):
-    rng = random.Random(3)
-    texts = [*NAMED, "defender.dice=3+pairs=2", "attacker.faces=3,8,2+attacker.reroll_ones=1"]
-    texts += ["defender.reroll_ones=2+bunker", "attacker.bonus=-3,2+attacker.clamp=1"]
-    texts += [some_rules(rng) for _ in range(15)]
-    script = """(rules) => {
-        let seed = 1;
-        Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-        return Array.from({ length: 400 }, (_, i) => {
-            const fight = new Rolling.Fight(ask({ rules, attackers: i % 8 ? "9" : "1", defenders: "9" }));
-            return [fight.roll(1)[0], fight.rounds[0].losses];
-        });
-    }"""
-    for text, rolls in zip(texts, engine(script, texts)):
-        rules, results = rs.Rules.parse(text), Counter()
-        for index, (throws, losses) in enumerate(rolls):
-            assert tuple(map(len, throws)) == dice_rolled(rules, 9 if index % 8 else 1, 9)
-            for side, dice in zip((rules.attacker, rules.defender), throws):
-                ones = [shown for shown in dice if shown[0] == 1]
-                assert [shown for shown in dice if len(shown) > 1] == ones[: side.reroll_ones], text
-                assert all(set(shown[:-1]) == {1} and shown[-1] > 1 for shown in ones[: side.reroll_ones])
-            attack, defense = ([shown[-1] for shown in dice] for dice in throws)
-            pairs = list(zip(brute.counts_as(rules.attacker, attack), brute.counts_as(rules.defender, defense)))
-            winners = [rules.ties if a == d else "attacker" if a > d else "defender" for a, d in pairs[: rules.pairs]]
-            assert losses == [winners.count("defender"), winners.count("attacker")], text
-            results[tuple(losses)] += bool(index % 8)
-        n = results.total()
-        for losses, p in rs.round_odds(*dice_rolled(rules, 9, 9), rules=rules).items():
-            assert abs(results[losses] - n * p) <= 4.5 * math.sqrt(n * p * (1 - p)) + 1, text
-
-
-@chromium_only
-def test_armies_as_people_type_them(engine):
-    good = {" 12 ": [12], "1,000": [1000], "1 000": [1000], "1e3": [1000], "10.0": [10], "\uff11\uff12": [12]}
-    good |= dict.fromkeys(["3,2,6", "3 2 6", "3, 2, 6, ", "[3, 2, 6]", "3;2;6"], [3, 2, 6])  # noqa: RUF024
-    good |= {"2, 100": [2, 100]}
-    bad = dict.fromkeys(["", "0", "1001", "2.5", "1.000", "ten", "-3", "3,,2", "3, 0"], "from 1 to 1,000")
-    bad |= {"2,100": "for a path write 2, 100", "600, 600": "1,000 defenders in all", "1, " * 101: "100 territories"}
-    script = "(defenders) => { const q = ask({ defenders, rules: '' }); return q.mistakes.defenders ?? q.defenders; }"
-    answers = dict(zip(good | bad, engine(script, [*good, *bad])))
-    assert {text: answers[text] for text in good} == good
-    assert all(message in answers[text] for text, message in bad.items()), answers
-
-
-# What people see and do.
-
-
-def enter(page, **fields):
+def enter(place, **fields):
+    """Fill in fields of the page, or of one territory."""
     for name, value in fields.items():
-        page.fill(f"#calculator [name={name}]", str(value))
+        place.locator(FIELDS[name]).fill(str(value))
+
+
+def territory(page, number):
+    return page.locator(".territory").nth(number - 1)
 
 
 def texts(page, selector):
-    page.wait_for_function("!document.querySelector('#calculator [aria-busy=true]')")
-    return page.locator(selector).all_text_contents()
+    """The text of each such element, once all work is done."""
+    script = """async (selector) => {
+        while (document.querySelector("[aria-busy=true]")) await new Promise((go) => setTimeout(go, 10));
+        return [...document.querySelectorAll(selector)].map((element) => element.textContent);
+    }"""
+    return page.evaluate(script, selector)
 
 
-def win(page):
-    return texts(page, "#calc-win")[0]
+def shown(page, name):
+    return texts(page, f"#calc-{name}")[0]
 
 
-def asked(page):
-    """The form's fields, which the address must repeat."""
-    form = page.evaluate("Object.fromEntries(new FormData(document.getElementById('calculator')))")
-    form = {name: "1" if value == "on" else value for name, value in form.items() if value}
-    assert {
-        name: value
-        for name, (value,) in parse_qs(urlsplit(page.evaluate("location.href")).query.replace("+", "%2B")).items()
-    } == form
-    return form
+def values(page, field):
+    return page.locator(FIELDS[field]).evaluate_all("(fields) => fields.map((field) => field.value)")
+
+
+def mistakes(page):
+    return " ".join(texts(page, ".mistake:not(:empty)"))
+
+
+def search(page):
+    return page.evaluate("location.search")
+
+
+def top_of(page, selector):
+    return page.locator(selector).bounding_box()["y"]
+
+
+def layout_faults(page):
+    """The texts that reach outside the calculator, or lie on another text."""
+    script = """() => {
+        const form = document.getElementById("calculator");
+        const walker = document.createTreeWalker(form, NodeFilter.SHOW_TEXT);
+        const lines = [];
+        while (walker.nextNode()) {
+            const node = walker.currentNode;
+            if (!node.data.trim() || node.parentElement.closest("select, details, #calc-spoken, .die")) continue;
+            const range = new Range();
+            range.selectNodeContents(node);
+            for (const { left, right, top, height } of range.getClientRects()) {
+                lines.push({ text: node.data, left, right, top: top + height / 4, bottom: top + (3 * height) / 4 });
+            }
+        }
+        const frame = form.getBoundingClientRect();
+        const meet = (x, y) => x.left < y.right - 1 && y.left < x.right - 1 && x.top < y.bottom && y.top < x.bottom;
+        const isOutside = (line) => line.left < frame.left || line.right > frame.right;
+        const isCovered = (line) => lines.some((other) => other !== line && meet(line, other));
+        return lines.filter((line) => isOutside(line) || isCovered(line)).map((line) => line.text);
+    }"""
+    return page.evaluate(script)
+
+
+# The odds.
+
+
+def chance_of(ending, outcome):
+    """Of an ending such as "3 to 4 defenders left"."""
+    sign = 1 if "attacker" in ending else -1
+    margins = [sign * int(armies) for armies in re.findall(r"\d+", ending.replace(",", ""))]
+    return outcome.pmf.loc[min(margins) : max(margins)].sum()
 
 
 def test_what_is_shown(visit, address):
     page = visit(address, width=320)
-    for a, d, rules in [(10, 10, "classic"), (1000, 1000, "classic"), (4, 9, "draws"), (60, 40, "capital+zombies")]:
-        enter(page, attackers=f"{a:,}", defenders=d, rules=rules)
-        outcome = rs.battle(a, d, rules=rules)
-        assert win(page) == percent(outcome.win)
+    for attackers, defenders, rules in [(1000, 1000, "classic"), (4, 9, "draws"), (60, 40, "capital+zombies")]:
+        enter(page, attackers=f"{attackers:,}", defenders=defenders, rules=rules)
+        outcome = rs.battle(attackers, defenders, rules=rules)
+        assert shown(page, "win") == percent(outcome.win)
         average = outcome.expected_attackers
         assert texts(page, "#calc-averages td")[:2] == [f"{average:.2f}", f"{average / outcome.win:.1f}"]
-        assert texts(page, "#calc-needed td") == [f"{rs.attackers_needed(d, chance=c, rules=rules):,}" for c in CHANCES]
-        for ending, shown in zip(texts(page, "#calc-outcomes th"), texts(page, "#calc-outcomes td")):
-            armies = [
-                int(n.replace(",", "")) * (1 if "attacker" in ending else -1) for n in re.findall(r"[\d,]+", ending)
-            ]
-            p = outcome.pmf.loc[min(armies) : max(armies)].sum()
-            assert float(shown.strip("<>%")) == pytest.approx(100 * p, abs=0.1), ending
-        assert page.evaluate(
-            "[...document.querySelectorAll('html, #calculator')].every(e => e.scrollWidth <= e.clientWidth)"
-        )
+        needed = [rs.attackers_needed(defenders, chance=chance, rules=rules) for chance in CHANCES]
+        assert texts(page, "#calc-needed td") == [f"{armies:,}" for armies in needed]
+        for ending, text in zip(texts(page, "#calc-outcomes th"), texts(page, "#calc-outcomes td")):
+            assert float(text.strip("<>%")) == pytest.approx(100 * chance_of(ending, outcome), abs=0.1), ending
+        assert not layout_faults(page)
 
     enter(page, attackers=10, defenders=10, rules="")
-    page.locator("#calc-chart div").last.hover()
-    assert texts(page, "#calc-reading") == [f"10 attackers left: {percent(rs.battle(10, 10).pmf[10])}"]
+    chances = rs.battle(10, 10).pmf
+    heights = page.locator("#calc-chart i").evaluate_all("(bars) => bars.map((bar) => parseFloat(bar.style.height))")
+    assert heights == pytest.approx(list(100 * chances / chances.max()), abs=0.01)
+    page.locator("#calc-chart .attacker").last.hover()
+    assert shown(page, "reading") == f"10 attackers left: {percent(chances[10])}"
     page.press("#calc-chart", "ArrowLeft")
-    assert texts(page, "#calc-reading") == [f"9 attackers left: {percent(rs.battle(10, 10).pmf[9])}"]
-    page.press("[name=attackers]", "ArrowDown")
-    assert win(page) == percent(rs.battle(9, 10).win)
+    assert shown(page, "reading") == f"9 attackers left: {percent(chances[9])}"
+    page.press("#calc-attackers", "ArrowDown")
+    assert shown(page, "win") == percent(rs.battle(9, 10).win)
 
 
 @chromium_only
 def test_only_a_certainty_is_shown_as_one(visit, address):
     page = visit(address)
-    for a, d, rules, shown, key in [
+    for attackers, defenders, rules, win, key in [
         (10, 7, "classic", "79.98%", "defenders left when they hold (20.0%)"),
         (1000, 1, "classic", ">99.9%", "defenders hold too rarely to show (<0.1%)"),
         (1, 1000, "classic", "<0.1%", "attackers win too rarely to show (<0.1%)"),
         (5, 5, "attacker.bonus=9,9", "100%", "defenders never hold"),
         (5, 5, "defender.bonus=9,9", "0%", "attackers never win"),
     ]:
-        enter(page, attackers=a, defenders=d, rules=rules)
-        assert (win(page), key in texts(page, "#calc-key li")) == (shown, True)
+        enter(page, attackers=attackers, defenders=defenders, rules=rules)
+        assert shown(page, "win") == win
+        assert key in texts(page, "#calc-key li")
     assert texts(page, "#calc-needed td") == ["out of reach"] * 4
     assert page.locator("#calc-chart .attacker").count() == 0
 
-    enter(page, attackers=15, defenders=10, rules="classic")
+
+@chromium_only
+def test_balanced_blitz_is_explained(visit, address):
+    page = visit(f"{address}?attackers=15&defenders=10")
+    assert page.locator("#calc-blitz-note").is_hidden()
     page.get_by_label("Balanced Blitz (2021 version)").check()
-    assert win(page) == "100%" and "2021 version" in texts(page, "#calc-event")[0]
+    assert shown(page, "win") == "100%"
+    assert "Balanced Blitz" in shown(page, "event")
+    note = page.inner_text("#calc-blitz-note")
+    assert "toward the favorite" in note
+    assert f"Fair dice give this attack {rs.battle(15, 10).shown()}." in note
     page.press("#calc-round", "Enter")
-    assert "no way to roll" in texts(page, "#calc-note")[0] and texts(page, "#calc-attackers-left") == ["15"]
+    assert "untick it to roll" in shown(page, "note")
+    assert shown(page, "attackers-left") == "15"
+    page.get_by_role("link", name="How Balanced Blitz works").click()
+    assert 0 <= top_of(page, "#variants-balanced-blitz") < 100
+
+
+def test_no_link_leads_to_a_chapter_that_is_left_out():
+    anchors = ["strategy-how-many-armies", "variants-balanced-blitz"]
+    assert re.findall('href="#(.*?)"', calculator.render(PARAMETERS, anchors)) == anchors
+    assert "href=" not in calculator.render(PARAMETERS, [])
 
 
 @chromium_only
 def test_typing_goes_on_during_the_largest_search(visit, address):
     rules = "attacker.faces=2+defender.faces=20"
     page = visit(f"{address}?attackers=1000&defenders=1000&rules={rules}")
-    assert (
-        page.evaluate(
-            """() => {
-            document.querySelector("[name=attackers]").dispatchEvent(new Event("input", { bubbles: true }));
-            return document.querySelector("[aria-busy=true] #calc-needed").textContent;
-        }"""
-        )
-        == "…………"
-    )
+    right_after_a_key = """() => {
+        document.getElementById("calc-attackers").dispatchEvent(new Event("input"));
+        return document.getElementById("calc-needed").textContent;
+    }"""
+    assert page.evaluate(right_after_a_key) == "…………"
     enter(page, defenders=600)
-    with pytest.raises(OutOfReach):
+    with pytest.raises(ValueError, match="20,000"):
         rs.attackers_needed(600, chance=0.5, rules=rules)
     assert texts(page, "#calc-needed td") == ["over 20,000"] * 4
 
 
+# The form.
+
+
+def test_a_path_is_entered_in_reading_order(visit, address):
+    page = visit(address)
+    enter(page, attackers=20, defenders=3)
+    for armies in ("2", "6"):
+        page.get_by_role("button", name="Add a territory").click()
+        assert not mistakes(page)
+        page.keyboard.type(armies)
+    assert shown(page, "win") == "94.3%"
+
+    territory(page, 3).get_by_label("Add a rule").select_option("capital")
+    enter(territory(page, 1), leave=4)
+    campaign = rs.campaign(20, [3, 2, 6], rules=["classic", "classic", "capital"], leave=[4, 1])
+    assert texts(page, ".falls") == [f"{percent(chance)} to fall" for chance in campaign.taken]
+    assert search(page) == "?attackers=20&defenders=3,2,6&rules=classic;classic;capital&leave=4,1"
+    assert territory(page, 3).get_by_label("Armies to leave").is_hidden()
+
+    page.get_by_role("button", name="Add a territory").click()
+    assert search(page) == "?attackers=20&defenders=3,2,6,1&rules=classic;classic;capital;classic&leave=4,1,1"
+    page.get_by_role("button", name="Remove territory 2").dblclick()
+    assert search(page) == "?attackers=20&defenders=3,6,1&rules=classic;capital;classic&leave=4,1"
+    page.get_by_role("button", name="Use these rules in every territory").click()
+    assert search(page) == "?attackers=20&defenders=3,6,1&rules=capital&leave=4,1"
+
+
+@chromium_only
+def test_a_typed_list_gets_rows_and_a_mistake_stays_in_its_row(visit, address):
+    page = visit(address)
+    page.focus(FIELDS["defenders"])
+    page.keyboard.type("3,2,6")
+    assert "Press Enter" in mistakes(page)
+    page.keyboard.press("Enter")
+    assert values(page, "defenders") == ["3", "2", "6"]
+    assert shown(page, "win") == percent(rs.campaign(10, [3, 2, 6]).win)
+
+    enter(territory(page, 2), leave="0")
+    assert "from 1 to 1,000, not “0”" in territory(page, 2).inner_text()
+    assert territory(page, 2).get_by_label("Armies to leave").get_attribute("aria-invalid") == "true"
+    assert (shown(page, "win"), shown(page, "event")) == ("?", "Check the armies to leave in territory 2.")
+    assert texts(page, ".falls") == ["", "", ""]
+
+    page.goto(f"{address}?defenders={'1,' * 99}")
+    for _ in range(2):
+        page.press("#calc-extend", "Enter")
+    assert len(values(page, "defenders")) == 100
+    assert not mistakes(page)
+
+
+def test_the_rule_picker(visit, address):
+    page = visit(f"{address}?rules=attack-die")
+    menu = page.get_by_label("Add a rule")
+
+    def pick_draws_and_press(key):
+        menu.focus()
+        before = values(page, "rules")
+        page.keyboard.press("ArrowDown")  # passing classic must not choose it
+        page.keyboard.press("ArrowDown")
+        assert values(page, "rules") == before
+        page.keyboard.press(key)
+        assert menu.input_value() == ""
+        return values(page, "rules")[0]
+
+    assert pick_draws_and_press("Escape") == "attack-die"
+    assert pick_draws_and_press("Enter") == "attack-die+draws"
+    page.get_by_role("button", name="Remove draws").press("Enter")
+    assert pick_draws_and_press("Tab") == "attack-die+draws"
+    assert shown(page, "win") == percent(rs.battle(10, 10, rules="attack-die+draws").win)
+
+    menu.select_option("zombies")
+    assert "draws and zombies disagree" in mistakes(page)
+    menu.select_option("fortification")
+    assert "never wears out" in texts(page, ".rule-picker li")[3]
+    page.get_by_role("button", name="Remove draws").dblclick()
+    assert values(page, "rules") == ["attack-die+zombies+fortification"]
+
+    enter(page, rules="Wall + capitol")
+    assert "did you mean capital?" in mistakes(page)
+    menu.select_option("bunker")
+    page.get_by_role("button", name="Remove capitol").press("Enter")
+    assert values(page, "rules") == ["wall+bunker"]
+    menu.select_option("classic")
+    assert shown(page, "win") == "56.8%"
+
+
+# The address.
+
+
 def test_one_state_through_back_forward_and_reload(visit, address):
     page = visit(address)
-    page.get_by_role("link").click()
-    assert page.evaluate("location.search") == ""
+    page.get_by_role("link", name="Elsewhere").click()
+    assert search(page) == ""
     enter(page, attackers=14, defenders=9)
     page.get_by_label("include the army").check()
-    page.get_by_role("link").click()
+    page.get_by_role("link", name="Elsewhere").click()
     page.get_by_label("Add a rule").select_option("capital")
-    expected = {"attackers": "14", "defenders": "9", "on-board": "1", "rules": "capital"}
-    for step in (-1, -1, 1, None, 1, -1):
-        travel(page, step) if step else page.reload()
-        assert (asked(page), win(page)) == (expected, "42.7%")
-    assert texts(page, "#calc-counting") == ["including the army that stays behind"]
+    for step in (-1, -1, 1, "reload", 1, -1):
+        if step == "reload":
+            page.reload()
+        else:
+            travel(page, step)
+        assert search(page) == "?attackers=14&defenders=9&rules=capital&on-board=1"
+        assert shown(page, "win") == "42.7%"
+    assert shown(page, "counting") == "including the army that stays behind"
     assert texts(page, "#calc-needed td")[1] == str(rs.attackers_needed(9, rules="capital") + 1)
 
-    page.evaluate(
-        """() => { for (let i = 0; i < 300; i++) document.querySelector("[name=attackers]")
-            .dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp" })); }"""
-    )
+    hold_the_key = """(field) => {
+        for (let i = 0; i < 300; i++) field.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp" }));
+    }"""
+    page.locator("#calc-attackers").evaluate(hold_the_key)
     page.wait_for_function("location.search.includes('attackers=314')")
 
 
-def test_addresses(visit, address):
+def test_an_address_opens_at_the_calculator_and_stays_text(visit, address):
     page = visit(f"{address}?attackers=12&defenders=9&rules=defense-die%2Battacker-airfield&on-board=1")
-    assert win(page) == percent(rs.battle(11, 9, rules="defense-die+attacker-airfield").win)
-    assert 0 <= page.locator(f"#{ANCHOR}").bounding_box()["y"] < 100
-    for written, meant in [
-        ("Capital", "capital"),
-        ("capital+zombies", "capital+zombies"),
-        ("attack-die%20defense-die", "attack-die+defense-die"),
-        ("Ammo+Shortage+%2B+wall", "ammo-shortage+wall"),
-        ("defender.bonus=+1,1+pairs=1", "defender.bonus=1,1+pairs=1"),
-    ]:
-        page.goto(f"{address}?attackers=1+000&defenders=600&rules={written}#strategy")
-        assert f"; {meant} rules" in texts(page, "#calc-summary")[0]
-        assert page.locator(f"#{ANCHOR}").bounding_box()["y"] < 0
-    for written, message in [("<b>constructor</b>", "“<b>constructor</b>”"), ("capitol", "did you mean capital?")]:
-        page.goto(f"{address}?rules={quote(written)}")
-        assert message in page.get_by_role("alert").inner_text() and page.locator("#calc-win").is_hidden()
+    assert shown(page, "win") == percent(rs.battle(11, 9, rules="defense-die+attacker-airfield").win)
+    assert 0 <= top_of(page, f"#{ANCHOR}") < 100
+    page.goto(f"{address}?rules={quote('<b>constructor</b>')}#variants-balanced-blitz")
+    assert top_of(page, f"#{ANCHOR}") < 0
+    assert "“<b>constructor</b>”" in mistakes(page)
+    assert texts(page, ".rule-picker li b") == ["<b>constructor</b>"]
 
 
-def test_rules_stack_along_a_path(visit, address):
+def odds_on_show(page):
+    if mistakes(page):
+        assert shown(page, "win") == "?"
+        return None
+    taken = [text.removesuffix(" to fall") for text in texts(page, ".falls")]
+    assert shown(page, "win") == taken[-1]
+    return {"taken": taken, "needed": texts(page, "#calc-needed td"), "averages": texts(page, "#calc-averages td")}
+
+
+@chromium_only
+def test_released_addresses_and_tabs_keep_their_meaning(visit, address):
     page = visit(address)
-    enter(page, attackers=20, defenders=3)
-    for armies in "26":
-        page.get_by_role("button", name="Add a territory").click()
-        page.keyboard.type(armies)
-    assert win(page) == "94.3%"
-    for name in ("attack-die", "fortification"):
-        page.get_by_label("Add a rule").select_option(name)
-    assert "never wears out" in texts(page, "#calc-effects")[0]
-    page.get_by_role("button", name="Remove fortification").click()
-    page.get_by_label("Add rules to").select_option("to territory 3")
-    page.focus("#calc-add")
-    for key in ("ArrowDown", "ArrowDown"):  # passing classic must not choose it
-        page.keyboard.press(key)
-    assert asked(page)["rules"] == "attack-die"
-    page.keyboard.press("Enter")
-    assert asked(page)["rules"] == "attack-die; attack-die; attack-die+draws"
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="Remove draws in territory 3").click()
-    page.get_by_label("Add a rule").select_option("capital")
-    enter(page, leave="4, 2")
-    rules = ["attack-die", "attack-die", "attack-die+capital"]
-    assert asked(page)["rules"] == "; ".join(rules)
-    page.goto(page.evaluate("location.href").partition("#")[0])
-    campaign = rs.campaign(20, [3, 2, 6], rules=rules, leave=[4, 2])
-    assert texts(page, "#calc-taken td:last-child") == [percent(p) for p in campaign.taken]
-    enter(page, defenders="3, 2")
-    assert "once for each of 2 territories" in page.get_by_role("alert").inner_text()
+    for query, released in RELEASED["addresses"].items():
+        page.goto(f"{address}?{query}")
+        assert odds_on_show(page) == released, query
+
+    tab = RELEASED["tab"]
+    page.evaluate("({ state, search }) => history.replaceState(state, '', search)", tab)
+    page.reload()
+    assert log_of(page) == tab["log"]
+    assert shown(page, "note") == ""
+
+
+@chromium_only
+def test_the_state_that_the_live_map_shares(visit, address, tmp_path):
+    query = "?map=q05&size=200&attackers=21&defenders=3,2&rules=capital;classic&on-board=1&balanced-blitz=1"
+    page = visit(saved(page_with(""), tmp_path) + query)  # a page without the calculator
+    battle = page.evaluate("Risk.State.battle()")
+    assert (battle["attackers"], battle["defenders"], battle["rules"]["text"]) == (20, 3, "capital")
+    page.evaluate("Risk.State.setView({ size: '50' })")
+    page.evaluate("Risk.State.setBattle({ attackers: 30 })")
+    assert search(page) == query.replace("200", "50").replace("21", "31")
+
+    page.goto(address + query)
+    page.evaluate("scrollTo(0, 0)")
+    page.evaluate("Risk.State.sendToCalculator({ attackers: 13, defenders: 9 })")
+    assert shown(page, "win") == "42.7%"
+    assert search(page) == "?map=q05&size=200&attackers=14&defenders=9&rules=capital&on-board=1"
+    assert 0 <= top_of(page, f"#{ANCHOR}") < 100
+    travel(page, -1)
+    page.wait_for_function("scrollY === 0")
+
+
+# The dice tray.
 
 
 def armies_left(page):
     return [int(text) for text in texts(page, "#calculator .armies b")]
 
 
+def log_of(page):
+    page.click("#calc-history summary")
+    page.wait_for_selector("#calc-log li")
+    return texts(page, "#calc-log li")
+
+
+def load_dice(page, *faces):
+    """Make the dice show these faces, over and over. The attacker's are thrown first."""
+    script = """(faces) => {
+        let thrown = 0;
+        Math.random = () => (faces[thrown++ % faces.length] - 0.5) / 6;
+    }"""
+    page.evaluate(script, faces)
+
+
 def test_a_rolled_battle_is_kept(visit, address, browser_name):
     rules = "attacker.faces=2+attacker.reroll_ones=3+defender.faces=2"
     page = visit(f"{address}?attackers=40&defenders=30&rules={rules}", width=320, height=480)
-    page.click("#calc-jump")
-    page.keyboard.press("Enter")
-    first, place = armies_left(page), page.locator("#calc-round").bounding_box()
-    assert sum(first) == 68 and texts(page, "#calc-attacker-dice b") == ["2"] * 3
-    assert texts(page, "#calc-outlook")[0].endswith(percent(rs.battle(*first, rules=rules).win, against=0.5))
+    page.press("#calc-round", "Enter")
+    first = armies_left(page)
+    assert sum(first) == 68
+    assert texts(page, "#calc-attacker-dice b") == ["2", "2", "2"]
+    assert shown(page, "outlook").endswith(rs.battle(*first, rules=rules).shown())
+    button_top = top_of(page, "#calc-round")
     for _ in range(9):
         page.keyboard.press("Space")
+    assert top_of(page, "#calc-round") == button_top
     board = page.locator("#calc-board").bounding_box()
-    assert page.locator("#calc-round").bounding_box() == place and 0 <= board["y"] <= 480 - board["height"]
-    tenth = texts(page, "#calc-board")
+    assert 0 <= board["y"] <= 480 - board["height"]
+    after_ten = shown(page, "board")
 
     enter(page, attackers="", rules="zombies")
     page.reload()
     if browser_name == "chromium":  # Playwright cannot follow Firefox back to another page
         page.goto("about:blank")
         page.go_back()  # the page is made anew from its history entry, as in a restored tab
-    assert texts(page, "#calc-board") == tenth and "40 attackers" in texts(page, "#calc-note")[0]
+    assert shown(page, "board") == after_ten
+    assert "still rolling the battle that you began: 40 v 30" in shown(page, "note")
+
     page.click("#calc-finish")
-    page.click("#calc-history summary")
-    page.wait_for_selector("#calc-log li")
-    log, (a, d) = texts(page, "#calc-log li"), armies_left(page)
-    assert a * d == 0 and ("attacker wins" if a else "defender holds") in texts(page, "#calc-verdict")[0]
-    assert log[0].endswith(f"{a} v {d} left.") and log[-1].endswith("{} v {} left.".format(*first))
+    attackers, defenders = armies_left(page)
+    assert attackers == 0 or defenders == 0
+    assert ("attacker wins" if attackers else "defender holds") in shown(page, "headline")
+    log = log_of(page)
+    assert log[0].endswith(f"{attackers} v {defenders} left.")
+    assert log[-1].endswith(f"{first[0]} v {first[1]} left.")
     assert "1→2" in "".join(log)
-    assert sum(map(int, re.findall(r"attacker loses (\d)", "".join(log)))) == 40 - a
-    ratio = re.search(r"ratio: (.*)\.", texts(page, "#calc-tally")[0])[1]
-    assert float(ratio) == pytest.approx((30 - d) / (40 - a), abs=0.0051)
+    losses = re.findall(r"attacker loses (\d)", "".join(log))
+    assert sum(map(int, losses)) == 40 - attackers
+    ratio = re.search(r"ratio: (.*)\.", shown(page, "tally"))[1]
+    assert float(ratio) == pytest.approx((30 - defenders) / (40 - attackers), abs=0.0051)
     for button in ("restart", "undo", "undo"):
         page.click(f"#calc-{button}")
-    assert texts(page, "#calc-board") == tenth
+    assert shown(page, "board") == after_ten
+
+
+def marked_bar(page):
+    page.locator("#calc-chart .rolled").hover()
+    return shown(page, "reading").partition(":")[0]
+
+
+@chromium_only
+def test_a_finished_battle_is_set_against_the_odds(visit, address):
+    page = visit(f"{address}?attackers=7&on-board=1&defenders=4")
+    outcome = rs.battle(6, 4)
+    load_dice(page, 6, 2, 1, 5, 3, 6, 6, 6, 1, 1, 6, 6, 6, 1)  # each loses one, and then only the defender loses
+    page.click("#calc-finish")
+    assert armies_left(page) == [6, 0]
+    worse = percent(outcome.cdf(4))
+    better = percent(outcome.pmf[6])
+    ranking = f"the attacker does worse in {worse} of battles and better in {better}"
+    assert shown(page, "luck") == f"Ordinary luck: {ranking}."
+    assert shown(page, "outlook") == f"The chance to win was {outcome.shown()}."
+    assert marked_bar(page) == "6 attackers left"
+    assert texts(page, "#calc-key .rolled") == ["your battle: 6 attackers left"]
+    page.click("#calc-undo")
+    assert shown(page, "luck") == ""
+    assert not texts(page, ".rolled")
+
+    enter(page, attackers=41)
+    load_dice(page, 1)  # every pair is a tie: an ending too rare to have a bar of its own
+    page.click("#calc-finish")
+    assert shown(page, "luck").startswith("Very lucky for the defender: the attacker does worse in 0% of battles")
+    assert marked_bar(page) == "1 to 4 defenders left"
+    enter(page, attackers=9)
+    assert not texts(page, ".rolled")
+    assert shown(page, "note") == "This was your last battle: 41 v 4, under classic rules. Roll to begin the new one."
+    page.click("#calc-round")
+    assert armies_left(page) == [7, 4]
 
 
 @chromium_only
 def test_rolling_along_a_path_and_to_the_limit(visit, address):
-    page = visit(f"{address}?attackers=7&on-board=1&defenders=3,2,6&leave=2,4&rules=attacker.bonus=9,9")
+    page = visit(f"{address}?attackers=7&on-board=1&defenders=3,2,6,5&leave=2,9,1&rules=attacker.bonus=9,9", width=320)
     page.click("#calc-finish")
-    assert armies_left(page) == [5, 2] and "Territory 1 falls" in texts(page, "#calc-verdict")[0]
+    assert armies_left(page) == [5, 2]
+    assert shown(page, "headline").endswith("Territory 1 falls.")
+    assert shown(page, "garrison") == "2 armies stay there; 4 can go on."
     assert texts(page, "#calc-attacker-dice sup")[0] == "+9"
+    assert not layout_faults(page)
     page.click("#calc-finish")
-    assert armies_left(page) == [1, 6] and "no army can go on" in texts(page, "#calc-verdict")[0]
+    assert armies_left(page) == [1, 6]
+    assert shown(page, "garrison") == "4 armies stay there; none can go on."
+    assert shown(page, "luck") == "Luck had no part in it."
+    assert marked_bar(page) == "11 defenders left"
 
     draws = "ties=draw+pairs=1+attacker.bonus=4+attacker.clamp=1+fortification+defender.bonus=9"
-    enter(page, attackers=1000, defenders=1, rules=draws)
+    page.goto(f"{address}?attackers=1000&defenders=1&rules={draws}")
     page.click("#calc-finish")
-    assert "stops at 5,000 rounds" in texts(page, "#calc-note")[0]
+    assert "stops at 5,000 rounds" in shown(page, "note")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_accessibility(visit, address, scheme):
-    page = visit(f"{address}?attackers=20&defenders=3,12&rules=bunker+attacker.reroll_ones=3", width=320, scheme=scheme)
-    page.click("#calc-round")
+# For every reader.
+
+
+def check_accessibility(page):
+    page.click("#calc-finish")
+    page.click("#calc-finish")
+    page.get_by_label("Balanced Blitz (2021 version)").check()
+    assert shown(page, "luck")
+    assert not layout_faults(page)
+    page.get_by_label("Balanced Blitz (2021 version)").uncheck()
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     assert not accessibility_faults(page)
-    enter(page, defenders="x")
+    enter(territory(page, 1), defenders="x", rules="y")
+    page.get_by_label("Balanced Blitz (2021 version)").check()
     assert not accessibility_faults(page)
+
+
+RICH_QUERY = "?attackers=40&defenders=1,12&rules=bunker+attacker.reroll_ones=3;classic&on-board=1"
+
+
+def test_accessibility(visit, address):
+    check_accessibility(visit(address + RICH_QUERY, width=320))
+
+
+@chromium_only
+def test_accessibility_in_the_dark_on_a_wide_screen(visit, address):
+    check_accessibility(visit(address + RICH_QUERY, width=900, scheme="dark"))
 
 
 @chromium_only
 def test_forced_colors_print_and_no_scripts(visit, address):
     page = visit(address, forced_colors=True)
-    colors = """(side) => {
+    fill_and_border = """(side) => {
         const style = getComputedStyle(document.querySelector(`#calc-chart .${side} i`));
         return [style.backgroundColor, style.borderTopColor];
     }"""
-    black, white = "rgb(0, 0, 0)", "rgb(255, 255, 255)"
-    assert [page.evaluate(colors, side) for side in ("attacker", "defender")] == [[black, black], [white, black]]
+    black = "rgb(0, 0, 0)"
+    white = "rgb(255, 255, 255)"
+    assert page.evaluate(fill_and_border, "attacker") == [black, black]
+    assert page.evaluate(fill_and_border, "defender") == [white, black]
     page.emulate_media(media="print")
-    assert page.locator("#calculator").is_hidden() and page.locator(f"#{ANCHOR}").is_hidden()
+    assert page.locator("#calculator").is_hidden()
+    assert page.locator(f"#{ANCHOR}").is_hidden()
     page = visit(address, java_script_enabled=False)
-    assert page.locator("#calculator").is_hidden() and "With JavaScript" in page.inner_text("main")
+    assert page.locator("#calculator").is_hidden()
+    assert "With JavaScript" in page.inner_text("main")

@@ -1,11 +1,16 @@
-"""The page's calculator. Its scripts read rule texts and count hands themselves; names and limits come from here."""
+"""The page's calculator. Its scripts read rule texts and count hands themselves; names and limits come from here.
+
+shared/  dice, rules and the one state, which the live map uses too
+odds/    the exact odds of an attack, and the attackers needed
+form/    the fields that ask
+answer/  the odds on show, with their chart
+tray/    a battle with real dice
+"""
 
 from collections import defaultdict
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from ...outputs.words import BLITZ
 from ...parameters import Parameters
@@ -13,13 +18,12 @@ from ...rules import NAMED, TIE_LOSSES, side, text
 from ...solver import blitz
 from ...strategy.needed import MAX_NEEDED
 from ...strategy.paths import MAX_TERRITORIES
+from ..templates import filled
 
+FOLDER = Path(__file__).parent
 MAX_CALCULATOR_ARMIES = 1_000
-MAX_ROUNDS = 5_000
-
-
-# In the order in which they need each other.
-SHARED_SCRIPTS = "basics words elements job dice ruletext rules question keys address state picker".split()  # noqa: SIM905
+MAX_TRAY_ROUNDS = 5_000
+NEEDED_CHANCES = [0.5, 0.8, 0.9, 0.99]
 SAMPLE_SETTINGS = [
     "pairs=2",
     "attacker.reroll_ones=1",
@@ -32,24 +36,12 @@ SAMPLE_SETTINGS = [
 
 def render_shared(parameters: Parameters) -> str:
     """The dice, rules and state. A page has this HTML once, before the calculator and the live map."""
-    return _filled("shared/shared.html", scripts=SHARED_SCRIPTS, menu=_menu(parameters), data=_data(parameters))
+    return filled(FOLDER / "shared" / "shared.html", menu=_menu(parameters), data=_data(parameters))
 
 
 def render(parameters: Parameters, anchors: Container[str] = ()) -> str:
-    """The calculator's form as HTML. It links only to those headings whose `anchors` the page has."""
-    return _filled("calculator.html", menu=_menu(parameters), data=_data(parameters), anchors=anchors)
-
-
-def _filled(template: str, **values: object) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return templates.get_template(template).render(values)
+    """The calculator as HTML. It links only to those headings whose `anchors` the page has."""
+    return filled(FOLDER / "calculator.html", anchors=anchors, data=_data(parameters))
 
 
 def _menu(parameters: Parameters) -> dict[str, list[str]]:
@@ -65,6 +57,7 @@ def _menu(parameters: Parameters) -> dict[str, list[str]]:
 
 
 def _data(parameters: Parameters) -> dict[str, Any]:
+    """What the scripts know as DATA."""
     return {
         "start": {
             "attackers": str(min(parameters.fixed_attackers, MAX_CALCULATOR_ARMIES)),
@@ -75,9 +68,14 @@ def _data(parameters: Parameters) -> dict[str, Any]:
         "settings": list(text.SETTINGS),
         "classicDice": {name: classic.dice for name, classic in text.SIDES.items()},
         "tieLosses": TIE_LOSSES,
-        "blitz": BLITZ,
-        "blitzConstants": [blitz.HOPELESS, blitz.WIN_POWER, blitz.TAIL, blitz.ENDING_POWER],
-        "chances": [0.5, 0.8, 0.9, 0.99],
+        "blitz": {
+            "name": BLITZ,
+            "hopeless": blitz.HOPELESS,
+            "winPower": blitz.WIN_POWER,
+            "tail": blitz.TAIL,
+            "endingPower": blitz.ENDING_POWER,
+        },
+        "chances": NEEDED_CHANCES,
         "most": {
             "dice": side.MAX_DICE,
             "faces": side.MAX_FACES,
@@ -86,6 +84,6 @@ def _data(parameters: Parameters) -> dict[str, Any]:
             "armies": MAX_CALCULATOR_ARMIES,
             "territories": MAX_TERRITORIES,
             "needed": MAX_NEEDED,
-            "rounds": MAX_ROUNDS,
+            "rounds": MAX_TRAY_ROUNDS,
         },
     }

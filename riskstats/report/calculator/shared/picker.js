@@ -14,6 +14,9 @@ class Picker {
     this.mistake.id = `rule-picker-mistake-${++Picker.made}`;
     this.field.setAttribute("aria-describedby", this.mistake.id);
     this.field.addEventListener("input", () => onChange(this.field.value));
+    this.field.addEventListener("focus", () => {
+      if (this.text === "classic") this.field.select(); // so that typing replaces it
+    });
     this.watchMenu();
   }
 

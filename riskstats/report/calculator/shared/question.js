@@ -4,6 +4,7 @@ const Question = (() => {
   const { number, quote } = Words;
   const { most } = DATA;
   const THOUSANDS = /^\d{1,3}([,_'\s]\d{3})+$/; // 1,000 or 1 000
+  const AMBIGUOUS = /^\d{1,3}([,\s][1-9]\d\d)+$/; // 2,100 could be 2 and then 100
   const WHOLE = /^\+?\d+(\.0{0,2})?(e\d)?$/i; // 10, 10.0 or 1e1, but not 1.000, which could be 1 or 1,000
   const AROUND_A_LIST = /^[\s[(]+|[\s,;\])]+$/g;
   const BETWEEN_ITEMS = /\s*[,;>→]\s*|\s+/;
@@ -28,24 +29,38 @@ const Question = (() => {
     throw new Mistake(`${subject} must be a whole number from ${low} to ${number(high)}${found}.`);
   }
 
+  // The attackers that can fight.
+  function readAttackers(typed, behind) {
+    const counted = armiesWithin("The attackers", typed, 1 + behind, most.armies + behind);
+    return counted - behind;
+  }
+
   // The armies in one field of a territory.
   function armiesIn(subject, typed) {
     const [first, ...others] = items(typed);
     return armiesWithin(subject, others.length ? typed : first, 1, most.armies);
   }
 
-  // `before` is the number of defenders in the earlier territories.
-  function readDefenders(typed, before) {
+  // Whether this is the defenders of several territories, such as "3, 2, 6".
+  function isPath(typed) {
     const listed = items(typed);
-    if (listed.length > most.territories) {
-      throw new Mistake(`A path may have ${most.territories} territories, not ${number(listed.length)}.`);
+    const fits = listed.length > 1 && listed.length <= most.territories;
+    return fits && listed.every((item) => wholeNumber(item) >= 1);
+  }
+
+  // `earlier` are the territories before this one.
+  function readDefenders(typed, earlier) {
+    if (earlier.length + items(typed).length > most.territories) {
+      throw new Mistake(`A path may have at most ${most.territories} territories.`);
     }
-    if (/^\d{1,3}([,\s][1-9]\d\d)+$/.test(typed.trim())) {
+    if (isPath(typed)) throw new Mistake("Press Enter to give each of these numbers a territory of its own.");
+    if (AMBIGUOUS.test(typed.trim())) {
       const path = typed.trim().split(/\D/).join(", ");
       const limit = number(most.armies);
       throw new Mistake(`${quote(typed)} could be one number, over ${limit}, or a path; for a path write ${path}.`);
     }
     const defenders = armiesIn("The defenders", typed);
+    const before = sum(earlier.map((territory) => territory.defenders ?? 0));
     if (before + defenders > most.armies) {
       const total = number(before + defenders);
       throw new Mistake(`A path may have ${number(most.armies)} defenders in all; this makes ${total}.`);
@@ -65,16 +80,14 @@ const Question = (() => {
     }
 
     const behind = form.onBoard ? 1 : 0;
-    const readAttackers = () => armiesWithin("The attackers", form.attackers, 1 + behind, most.armies + behind) - behind;
-    const attackers = readField("attackers", null, readAttackers);
+    const attackers = readField("attackers", null, () => readAttackers(form.attackers, behind));
 
     const path = [];
     for (const [place, typed] of form.territories.entries()) {
-      const before = sum(path.map((territory) => territory.defenders ?? 0));
       const isLast = place === form.territories.length - 1;
       const leave = isLast ? "1" : typed.leave.trim() || "1";
       path.push({
-        defenders: readField("defenders", place, () => readDefenders(typed.defenders, before)),
+        defenders: readField("defenders", place, () => readDefenders(typed.defenders, path)),
         rules: readField("rules", place, () => Rules.parse(typed.rules)),
         leave: readField("leave", place, () => armiesIn("The armies to leave", leave)),
       });
@@ -82,5 +95,5 @@ const Question = (() => {
     return { attackers, behind, blitz: form.blitz, path, mistakes };
   }
 
-  return { read, items, wholeNumber };
+  return { read, items, isPath, wholeNumber };
 })();

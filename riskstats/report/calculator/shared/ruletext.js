@@ -57,7 +57,7 @@ const RuleText = (() => {
 
   function read(text) {
     if (isTooLong(text)) throw new Mistake(`The rules must be at most ${number(LONGEST)} characters long.`);
-    if (text.includes(";")) throw new Mistake("Join the rules of one territory with +, not with a semicolon.");
+    if (text.includes(";")) throw new Mistake("These rules are for one territory. Join them with +, not a semicolon.");
     return pieces(text).map(readPart);
   }
 

@@ -22,12 +22,13 @@ const Words = (() => {
     return `${number(amount)} ${amount === 1 ? noun : plural}`;
   }
 
-  // Only a certainty is 0% or 100%, and no value is rounded onto a chance that the table of armies needed asks for.
-  function percent(chance, certain = false) {
+  // Only a certainty is 0% or 100%. No value is rounded onto a chance that it may be held `against`, which unless
+  // given are those in the table of attackers needed.
+  function percent(chance, certain = false, against = DATA.chances) {
     if (certain) return chance > 0.5 ? "100%" : "0%";
     if (chance < 0.001) return "<0.1%";
     if (chance > 0.999) return ">99.9%";
-    const thresholds = DATA.chances.filter((threshold) => Math.abs(chance - threshold) > 1e-12);
+    const thresholds = against.filter((threshold) => Math.abs(chance - threshold) > 1e-12);
     let digits = 1;
     while (thresholds.includes(Number(chance.toFixed(digits + 2)))) digits++;
     return `${number(100 * chance, digits)}%`;
