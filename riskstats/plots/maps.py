@@ -24,7 +24,8 @@ from .scales import SHARES, Scale, Writer, quantile_of, scale_of, writer
 
 ROOM_FOR_VALUES = 10  # battles a side
 MOST_VALUES = 2_500
-HALO = withStroke(linewidth=2.8, foreground="white", alpha=0.7)  # for a line that crosses strong colors
+HALO = withStroke(linewidth=3.4, foreground="white", alpha=0.8)  # for a line that crosses strong colors
+DOTS = {"dashes": (0.01, 2.4), "dash_capstyle": "round", "linewidth": 2}
 MIDDLES = {  # by a map's column: the column that its line follows, at which value, and the line's name
     "win": ("win", 0.5, "Even odds"),
     "loss": ("loss", 0.5, "Even odds"),
@@ -112,7 +113,7 @@ def difference(
     changes = change.reset_index()
     bar = _paint(changes, column, scale, labeled, ax)
     bar.set_major_formatter(_signed_tick)
-    _offer(changes, column, f"{name}: change in {unit}", scale.write, ax)
+    _offer(changes, column, name, lambda value: f"{signed(value, 1)} {unit}", ax)
     _legend(ax, labeled)
     return ax
 
@@ -124,7 +125,7 @@ def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float],
     for value in levels:
         points = trace(cells, real("levels", value))
         if len(points):
-            _line(points, label, ax, linestyle=":")
+            _line(points, label, ax, **DOTS)
             label = f"_{label}"  # one key in the legend is enough
 
 
@@ -176,7 +177,13 @@ def _border(grid: pd.DataFrame, q: float, ax: Axes) -> None:
     if samples := grid.attrs.get("samples"):  # halfway between two counts, to keep off the middle of any cell
         threshold = (math.ceil(threshold * samples) - 0.5) / samples
     label = "Even odds" if q == 0.5 else f"{level(1 - q)} chance to win"
-    _line(trace(cells_of(grid, "loss"), threshold), label, ax)
+    cells = cells_of(grid, "loss")
+    straightened = cells._replace(values=_log_odds(cells.values))  # nearly linear, so it interpolates well
+    _line(trace(straightened, _log_odds(threshold)), label, ax)
+
+
+def _log_odds(chance: Any) -> Any:
+    return np.log((chance + 1e-9) / (1 - chance + 1e-9))
 
 
 def _middle(grid: pd.DataFrame, column: str, ax: Axes) -> None:
@@ -193,9 +200,9 @@ def _middle(grid: pd.DataFrame, column: str, ax: Axes) -> None:
     _line(trace(cells._replace(values=deficit), 1e-12), label, ax)
 
 
-def _line(points: NDArray[np.float64], label: str, ax: Axes, linestyle: str = "-") -> None:
+def _line(points: NDArray[np.float64], label: str, ax: Axes, **look: Any) -> None:
     if len(points):
-        ax.plot(*points.T, linestyle, color=style.INK, path_effects=[HALO], label=label)
+        ax.plot(*points.T, color=style.INK, path_effects=[HALO], label=label, **look)
 
 
 def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:

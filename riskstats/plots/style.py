@@ -9,21 +9,22 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
+from ..outputs import colors
 from ..outputs.words import signed
 
-ATTACKER = "#c2432b"
-DEFENDER = "#2569a8"
-INK = "#222222"
-GRAY = "#8a8a8a"
-PURPLE = "#5e3c99"
-GREEN = "#1b8a6b"
-GOLD = "#c8930a"
+ATTACKER = colors.ATTACKER
+DEFENDER = colors.DEFENDER
+INK = colors.INK
+GRAY = colors.GRAY
+PURPLE = colors.PURPLE
+GREEN = colors.GREEN
+GOLD = colors.GOLD
 
 _blend = LinearSegmentedColormap.from_list
-DIVERGING = _blend("sides", ["#123f6d", DEFENDER, "#9cc3e0", "#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
-REDS = _blend("attacker", ["#f8f6f2", "#f0ad8e", ATTACKER, "#7d2212"])
-PURPLES = _blend("neither", ["#f8f6f2", "#b9abd6", PURPLE, "#2d1457"])
-NEUTRAL = _blend("neutral", [GREEN, "#f8f6f2", PURPLE])  # for a change that favors neither side
+DIVERGING = _blend("sides", colors.RAMPS["sides"])
+REDS = _blend("attacker", colors.RAMPS["attacker"])
+PURPLES = _blend("neither", colors.RAMPS["neither"])
+NEUTRAL = _blend("neutral", colors.RAMPS["neutral"])
 
 ATTACKERS = "Attackers (able to fight)"
 DEFENDERS = "Defenders"
@@ -62,10 +63,10 @@ def current(ax: Axes | None) -> Axes:
     return ax
 
 
-def color_bar(ax: Axes, colors: ScalarMappable, label: str) -> Axis:
+def color_bar(ax: Axes, shades: ScalarMappable, label: str) -> Axis:
     """A color bar that belongs to the panel, and so moves with it. Returns its axis."""
     beside = ax.inset_axes((1.03, 0, 0.04, 1))
-    bar = ax.figure.colorbar(colors, cax=beside, label=label)
+    bar = ax.figure.colorbar(shades, cax=beside, label=label)
     bar.outline.set_visible(False)
     return bar.ax.yaxis
 
