@@ -255,7 +255,7 @@ def test_rolled_dice_follow_the_rules(engine):
 
 @chromium_only
 def test_luck_is_worded_as_the_command_line_words_it(engine, capsys):
-    battles = [(6, 5, "classic")] * 40 + [(3, 2, "capital")] * 10 + [(2, 2, "attacker.bonus=9,9")]
+    battles = [(12, 10, "classic")] * 60 + [(3, 2, "capital")] * 10 + [(2, 2, "attacker.bonus=9,9")]
     cases = []
     printed = []
     for seed, (attackers, defenders, rules) in enumerate(battles):
