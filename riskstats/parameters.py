@@ -85,13 +85,17 @@ class Parameters:
         return max(self.fixed_attackers, least[0]), self.max_defenders
 
     def plain(self) -> dict[str, Any]:
-        """The values as JSON and papermill take them, without the folders, and the size that the sides repeat."""
+        """The values as JSON takes them, without the folders, the chapters, and the size that the sides repeat."""
         values = {name: getattr(self, name) for name in CHAPTER_PARAMETERS if name not in ("size", "output_dir")}
         return values | {
             "rules": str(self.rules),
             "compare": str(self.compare or "none"),
             "quantiles": list(self.quantiles),
         }
+
+    def for_notebooks(self) -> dict[str, Any]:
+        """The values that a notebook is given, if it declares them."""
+        return {"size": self.size} | self.plain()
 
 
 def as_flag(name: str) -> str:
@@ -104,36 +108,25 @@ def as_variable(name: str) -> str:
 
 def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Parameters:
     """Check the given parameters and fill in the rest. Errors name a parameter as `spell` writes it."""
-    for name in given.keys() - HELP.keys():
-        raise ValueError(f"unknown parameter {checks.quote(name)}; {checks.suggestion(name, HELP)}")
+    for name in given:
+        if name not in HELP:
+            raise ValueError(f"unknown parameter {checks.quote(name)}; {checks.suggestion(name, HELP)}")
 
     def value(name: str, default: Any) -> Any:
         return default if given.get(name) is None else given[name]
 
     def whole(name: str, default: int, low: int = 1, high: int = checks.MAX_ARMIES) -> int:
-        return checks.whole(spell(name), whole_number(spell(name), value(name, default)), low, high)
+        number = whole_number(spell(name), value(name, default))
+        return checks.whole(spell(name), number, low, high)
 
     def choice(name: str, *options: str) -> str:
-        if (word := str(value(name, options[0])).strip().lower()) not in options:
+        word = str(value(name, options[0])).strip().lower()
+        if word not in options:
             raise ValueError(f"{spell(name)} must be one of {', '.join(options)}, not {checks.quote(given[name])}")
         return word
 
-    def rule_set(name: str, default: str) -> Rules:
-        try:
-            return as_rules(value(name, default))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"{spell(name)}: {error}") from None
-
-    size, rules = whole("size", 25), rule_set("rules", "classic")
-    compare: Rules | None = None
-    if (wanted := str(given.get("compare", "auto")).strip().lower()) == "auto":
-        compare = as_rules("draws" if rules == Rules() else "classic")
-    elif wanted != "none":
-        compare = rule_set("compare", "")
-    levels = chances(spell("quantiles"), value("quantiles", checks.QUANTILES))
-    quantiles = tuple(sorted(checks.quantile_columns(levels, spell("quantiles")).values()))
-    if len(quantiles) > MAX_QUANTILES:
-        raise ValueError(f"{spell('quantiles')} may list up to {MAX_QUANTILES} chances, not {len(quantiles)}")
+    size = whole("size", 25)
+    rules = _rules(spell("rules"), value("rules", "classic"))
     parameters = Parameters(
         size=size,
         max_attackers=whole("max_attackers", size),
@@ -141,11 +134,11 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         fixed_attackers=whole("fixed_attackers", 10),
         fixed_defenders=whole("fixed_defenders", 10),
         rules=rules,
-        compare=None if compare == rules else compare,
+        compare=_second_rules(spell("compare"), given.get("compare", "auto"), rules),
         method=choice("method", "exact", "simulated"),
         samples=whole("samples", 300, high=10**10),
         seed=whole("seed", 1957, 0, 2**63 - 1),
-        quantiles=quantiles,
+        quantiles=_quantiles(spell("quantiles"), value("quantiles", checks.QUANTILES)),
         figure_format=choice("figure_format", "png", "svg", "pdf"),
         dpi=whole("dpi", 150, 30, 1_200),
         output_dir=_folder(spell("output_dir"), given.get("output_dir")),
@@ -158,25 +151,55 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         raise ValueError(
             f"{spell('notebooks')} must name a folder with .ipynb files, not {str(parameters.notebooks)!r}"
         )
-    for names, limit in (
-        (("max_attackers", "max_defenders"), MAX_BATTLES),
-        (("max_attackers", "fixed_defenders"), checks.MAX_GRID),
-        (("fixed_attackers", "max_defenders"), checks.MAX_GRID),
-    ):
-        rows, columns = (getattr(parameters, name) for name in names)
+
+    def check_battles(attackers: str, defenders: str, limit: int) -> None:
+        rows = getattr(parameters, attackers)
+        columns = getattr(parameters, defenders)
         if rows * columns > limit:
-            typed = [spell("size" if name[:3] == "max" and given.get(name) is None else name) for name in names]
             raise ValueError(
-                f"{' x '.join(typed)} is {rows:,} x {columns:,} = {rows * columns:,} battles; "
-                f"the report's limit is {limit:,}"
+                f"{as_typed(attackers)} x {as_typed(defenders)} is {rows:,} x {columns:,} = {rows * columns:,} "
+                f"battles; the report's limit is {limit:,}"
             )
+
+    def as_typed(name: str) -> str:
+        is_the_size = name.startswith("max_") and given.get(name) is None
+        return spell("size" if is_the_size else name)
+
+    check_battles("max_attackers", "max_defenders", MAX_BATTLES)
+    check_battles("max_attackers", "fixed_defenders", checks.MAX_GRID)
+    check_battles("fixed_attackers", "max_defenders", checks.MAX_GRID)
     return parameters
+
+
+def _rules(name: str, value: Any) -> Rules:
+    try:
+        return as_rules(value)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _second_rules(name: str, value: Any, first: Rules) -> Rules | None:
+    word = str(value).strip().lower()
+    if word == "none":
+        return None
+    if word == "auto":
+        return as_rules("draws" if first == Rules() else "classic")
+    second = _rules(name, value)
+    return None if second == first else second
+
+
+def _quantiles(name: str, value: Any) -> tuple[float, ...]:
+    levels = checks.quantile_columns(chances(name, value), name).values()
+    if len(levels) > MAX_QUANTILES:
+        raise ValueError(f"{name} may list up to {MAX_QUANTILES} chances, not {len(levels)}")
+    return tuple(sorted(levels))
 
 
 def notebooks_in(folder: Path) -> list[Path]:
     """A folder's notebooks in the order of their names, whatever their letter case. Hidden files are left out."""
     paths = folder.iterdir() if os.path.isdir(folder) else ()  # noqa: PTH112 (Path's raises on a name that is too long)
-    found = [path for path in paths if path.suffix.lower() == ".ipynb" and path.name[0] != "." and path.is_file()]
+    visible = [path for path in paths if not path.name.startswith(".")]
+    found = [path for path in visible if path.suffix.lower() == ".ipynb" and path.is_file()]
     return sorted(found, key=lambda path: (path.name.casefold(), path.name))
 
 
@@ -193,7 +216,8 @@ def _chapters(name: str, value: Any) -> tuple[str, ...] | None:
     for chapter in CHAPTER_GROUPS:
         number, _, title = chapter.partition("_")
         singular = title.removesuffix("s")
-        spellings |= dict.fromkeys([chapter, number, number.lstrip("0"), singular, singular + "s"], chapter)
+        for spelling in (chapter, number, number.lstrip("0"), singular, singular + "s"):
+            spellings[spelling] = chapter
     chosen = set()
     for word in re.findall(r"[^\s,;+]+", text) or [text]:
         spelling = Path(word).name.removesuffix(".ipynb")
@@ -212,7 +236,8 @@ def _numbers_between(ends: re.Match[str]) -> str:
 def _folder(name: str, value: Any) -> Path | None:
     if value is None:
         return None
-    if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike) or not str(value).strip():
+    is_name = isinstance(value, str | int | os.PathLike) and not isinstance(value, bool)  # papermill makes 2024 an int
+    if not is_name or not str(value).strip():
         raise ValueError(f"{name} must name a folder, not {checks.quote(value)}")
     folder = Path(os.path.expanduser(str(value)))  # noqa: PTH111 (Path's raises on an unknown ~user)
     for part in (folder, *folder.parents):

@@ -24,22 +24,17 @@ def contents(folder):
 
 
 def command(out, *flags, chapters=None):
-    """`riskstats report`, with only some of our chapters if they are named."""
-    only = f"from riskstats.report import notebooks; notebooks.CHAPTERS[:] = {chapters!r}"
-    script = f"{only}; import sys, riskstats.cli; sys.exit(riskstats.cli.main())"
-    return [
-        sys.executable,
-        *(["-m", "riskstats"] if chapters is None else ["-c", script]),
-        "report",
-        "--out",
-        out,
-        *flags,
-    ]
+    """`riskstats report`, with only some of our chapters if they are listed."""
+    only = [] if chapters is None else ["--chapters", ",".join(chapters) or "none"]
+    return [sys.executable, "-m", "riskstats", "report", "--out", out, *only, *flags]
+
+
+def page_of(out):
+    return (out / "report.html").read_text(encoding="utf-8")
 
 
 def prose(out):
-    page = (out / "report.html").read_text(encoding="utf-8")
-    page = re.sub(r"(?s)<(script|style|pre|svg)\b.*?</\1>|</?(?:b|strong|em|code|a)\b[^>]*>", "", page)
+    page = re.sub(r"(?s)<(script|style|pre|svg)\b.*?</\1>|</?(?:b|strong|em|code|a)\b[^>]*>", "", page_of(out))
     return " ".join(re.sub(r"<[^>]*>", " ", page).split())
 
 
@@ -49,17 +44,20 @@ def report(out, *flags, chapters=None, **options):
     done = subprocess.run(command(out, *flags, chapters=chapters), capture_output=True, text=True, **options)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     assert str(out / "report.html") in done.stdout.splitlines()[-1]
-    assert not (left := re.findall(r"\b(?:nan|inf|None)\b|\$|\\|np\.|\*\*", prose(out))), left
+    left_raw = re.findall(r".{0,30}(?:\b(?:nan|inf|None)\b|\$|\\|np\.|\*\*).{0,30}", prose(out))
+    assert not left_raw, left_raw
     return done.stdout
 
 
 def write_notebook(path, *cells):
-    """Cells are code, or Markdown if they start with "md:". A pair is a cell with its tag. There is no kernelspec."""
+    """Cells are code, or Markdown if they start with "md:". A tuple is a cell with its tags; `publish` collapses it."""
     made = []
-    for source, *tags in (cell if isinstance(cell, tuple) else (cell,) for cell in cells):
+    for cell in cells:
+        source, *tags = cell if isinstance(cell, tuple) else [cell]
         make = nbformat.v4.new_markdown_cell if source.startswith("md:") else nbformat.v4.new_code_cell
-        made.append(make(source.removeprefix("md:"), metadata={"tags": tags}))
-    path.parent.mkdir(exist_ok=True)
+        metadata = {"tags": tags, "jupyter": {"source_hidden": "publish" in tags}}
+        made.append(make(source.removeprefix("md:"), metadata=metadata))
+    path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=made), path)
 
 

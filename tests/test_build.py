@@ -1,4 +1,4 @@
-"""Builds that go wrong. Each runs a small chapter of its own."""
+"""Builds that go wrong, and a chapter of ours that someone has edited. Each runs a small chapter of its own."""
 
 import os
 import re
@@ -7,41 +7,38 @@ import signal
 import subprocess
 import sys
 import time
+from base64 import b64encode
 
-import nbformat
 import psutil
 import pytest
-from builds import contents
+from builds import contents, page_of, write_notebook
 
-KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and permissions")
 
 
 class Small:
-    """A folder with a finished build in it, and a way to start another whose only chapter runs `code`."""
+    """An output folder, and a way to start a build into it whose only chapter runs `code`."""
 
     def __init__(self, folder):
-        self.folder, self.out = folder, folder / "out"
-        assert self.finish(self.start("pass"))[0] == 0
+        self.folder = folder
+        self.chapters = folder / "chapters"
+        self.out = folder / "out"
         self.before = contents(self.out)
 
-    def start(self, code, prelude="", wrapper=()):
-        parameters = nbformat.v4.new_code_cell("output_dir = None", metadata={"tags": ["parameters"]})
-        save = "import os, time"
-        notebook = nbformat.v4.new_notebook(cells=[parameters, *map(nbformat.v4.new_code_cell, [save, code])])
-        notebook.metadata.kernelspec = KERNEL
-        nbformat.write(notebook, self.folder / "01_small.ipynb")
+    def start(self, code, prelude="", wrapper=(), parameters="output_dir = None", text=""):
+        cells = (parameters, "parameters"), "import os, time", code, f"md:{text}"
+        write_notebook(self.chapters / "01_small.ipynb", *cells)
         script = f"""
 import pathlib, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from riskstats import cli
 from riskstats.report import notebooks
-notebooks.CHAPTERS, notebooks.FOLDER = ["01_small"], pathlib.Path({str(self.folder)!r})
+notebooks.CHAPTERS, notebooks.FOLDER = ["01_small"], pathlib.Path({str(self.chapters)!r})
 {prelude}
 sys.exit(cli.main(["report", "--out", {str(self.out)!r}]))
 """
         command = [*wrapper, sys.executable, "-c", script]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=self.folder)
 
     def start_and_hang(self):
         marker = self.folder / "running"
@@ -61,14 +58,35 @@ sys.exit(cli.main(["report", "--out", {str(self.out)!r}]))
         assert contents(self.out) == self.before
 
 
+@pytest.fixture(scope="module")
+def first_build(tmp_path_factory):
+    small = Small(tmp_path_factory.mktemp("small"))
+    assert small.finish(small.start("pass")) == (0, "")
+    return small.out
+
+
 @pytest.fixture
-def small(tmp_path):
+def small(first_build, tmp_path):
+    """A folder with a finished build in it."""
+    shutil.copytree(first_build, tmp_path / "out")
     return Small(tmp_path)
+
+
+def test_an_edited_chapter_reads_the_files_beside_it_and_is_never_stale(small):
+    small.chapters.mkdir()
+    edits = {"parameters": "size = 40\noutput_dir = None", "text": "![](../board.gif)"}
+    for word in ("first", "second"):
+        (small.chapters / "games.csv").write_text(f"{word} game")
+        (small.folder / "board.gif").write_text(word)
+        code, error = small.finish(small.start("print(open('games' + '.csv').read())", **edits))
+        assert code == 0 and "01_small.ipynb sets size = 40" in error and "make report SIZE=40" in error
+        assert f"{word} game" in page_of(small.out)
+        assert f"data:image/gif;base64,{b64encode(word.encode()).decode()}" in page_of(small.out)
 
 
 def test_a_failing_cell_is_reported_with_its_notebook(small):
     small.assert_failed(small.start("1 / 0"), r"01_small.ipynb failed in cell 3 \(1 / 0\): ZeroDivisionError")
-    small.assert_failed(small.start("os._exit(1)"), "01_small.ipynb could not be run")
+    small.assert_failed(small.start("os._exit(1)"), r"01_small.ipynb failed in cell 3 \(os._exit.*the kernel died")
 
 
 def test_a_missing_figure_fails_the_build(small):

@@ -23,7 +23,7 @@ def test_a_rebuild_removes_only_its_own_stale_files(tmp_path):
     build(tmp_path, kept="1", stale="1", edited="1")
     (tmp_path / "figures/edited.png").write_text("mine")
     (tmp_path / "figures/quantile_42.png").write_text("mine")
-    assert build(tmp_path, kept="2") == []
+    assert build(tmp_path, kept="2") == ([], ["figures/stale.png"])
     assert figures(tmp_path) == {"kept": "2", "edited": "mine", "quantile_42": "mine"}
     assert sorted(path.name for path in tmp_path.iterdir()) == [folder.LOCK, "data", "figures"]
 
@@ -32,7 +32,7 @@ def test_a_users_file_in_the_way_is_kept(tmp_path):
     for text in ("first", "second"):
         build(tmp_path, plot="1")
         (tmp_path / "figures/plot.png").write_text(text)
-    assert build(tmp_path, plot="2") == [tmp_path / "figures/plot.yours2.png"]
+    assert build(tmp_path, plot="2").set_aside == [tmp_path / "figures/plot.yours2.png"]
     assert figures(tmp_path) == {"plot": "2", "plot.yours": "first", "plot.yours2": "second"}
 
 

@@ -9,6 +9,7 @@ import sys
 import nbformat
 import pytest
 from builds import ROOT
+from manual import PAGES, documented
 
 from riskstats.parameters import HELP
 from riskstats.report import notebooks
@@ -20,7 +21,7 @@ CODE = [cell.source for notebook in notebooks.gather() for cell in notebook.cell
 
 
 def test_notebooks_use_only_documented_names():
-    manual = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md") if path.stem != "architecture")
+    manual = "".join(text for path, text in PAGES.items() if path.stem != "architecture")
     used = set()
     for node in (node for source in CODE for node in ast.walk(ast.parse(source))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("riskstats"):
@@ -30,15 +31,17 @@ def test_notebooks_use_only_documented_names():
             assert not node.attr.startswith("_")
             if re.fullmatch(r"rs|rs\.plots|rs\.theory|chapter|style|order|generating", ast.unparse(node.value)):
                 used.add(node.attr)
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", manual))))
-    assert len(used) > 50 and not used - documented - set(HELP)  # the manual spells the parameters in capitals
+    assert len(used) > 50
+    assert not used - documented(manual) - set(HELP)  # the manual spells the parameters in capitals
 
 
 def test_stored_notebooks_have_outputs_for_nbval_to_compare():
-    assert [path.stem for path in sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))] == sorted(CHAPTERS)
+    assert {path.stem for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb")} == set(CHAPTERS)
     for name in CHAPTERS:
-        cells = [c for c in nbformat.read(ROOT / f"notebooks/{name}.ipynb", 4).cells if c.cell_type == "code"]
-        assert all(c.execution_count and "injected-parameters" not in c.metadata.get("tags", []) for c in cells)
+        stored = nbformat.read(ROOT / f"notebooks/{name}.ipynb", 4)
+        cells = [cell for cell in stored.cells if cell.cell_type == "code"]
+        assert all(cell.execution_count for cell in cells), f"run `make notebooks` for {name}"
+        assert not any("injected-parameters" in notebooks.tags(cell) for cell in cells)
         assert any("text/markdown" in output.get("data", {}) for cell in cells for output in cell.outputs)
 
 
@@ -46,7 +49,9 @@ def test_a_wrong_tie_rule_fails_nbval(tmp_path):
     shutil.copytree(ROOT / "riskstats", tmp_path / "riskstats", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "notebooks/05_ribbons.ipynb", tmp_path)
     model = tmp_path / "riskstats/rules/model.py"
-    model.write_text(model.read_text(encoding="utf-8").replace('"defender": (1, 0)', '"defender": (0, 1)'), "utf-8")
+    source = model.read_text(encoding="utf-8")
+    assert '"defender": (1, 0)' in source
+    model.write_text(source.replace('"defender": (1, 0)', '"defender": (0, 1)'), "utf-8")
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "05_ribbons.ipynb"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Cell outputs differ" in done.stdout

@@ -60,35 +60,70 @@ def test_notebooks_have_the_same_defaults(name):
     assert read({key: eval(entry["default"]) for key, entry in declared.items()}) == read({})
 
 
-@pytest.fixture
-def make(tmp_path):
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "heatmaps,ribbons",
+        " Ribbons, heatmap ",
+        "4 5",
+        "05;04;4",
+        "4-5",
+        "5 – 4",
+        "04_heatmaps+05_ribbons.ipynb",
+        "notebooks/04_heatmaps.ipynb notebooks/05_ribbons.ipynb",
+        [4, "ribbons"],
+    ],
+)
+def test_chapters_as_people_name_them(typed):
+    assert read({"chapters": typed}).chapters == ("04_heatmaps", "05_ribbons")
+
+
+def test_chapters_keep_the_order_of_the_page():
+    chosen = read({"chapters": "claims, One battle, variants, continents"}).chapters
+    assert chosen == ("03_one_battle", "10_continent", "07_variants", "09_claims")
+    assert read({"chapters": "All"}) == read({})
+
+
+@pytest.mark.parametrize("typed", ["heatmaps,maps", "0", "12", "4-13", "", ",", "4.5"])
+def test_a_wrong_chapter_gets_the_list(typed):
+    with pytest.raises(ValueError, match=r"chapters has no chapter .* 1 overview, 2 dice, .* 11 conclusion"):
+        read({"chapters": typed})
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    return tmp_path_factory.mktemp("checkout")
+
+
+@pytest.fixture(scope="module")
+def make(checkout):
     """make in a copy of the checkout, whose environment only prints how it was called."""
     if not shutil.which("make"):
         pytest.skip("make is not installed")
-    shutil.copytree(ROOT / "riskstats", tmp_path / "riskstats")
+    shutil.copytree(ROOT / "riskstats", checkout / "riskstats")
     for name in ("Makefile", "pyproject.toml", "constraints.txt"):
-        shutil.copy(ROOT / name, tmp_path)
-    (tmp_path / ".venv/bin").mkdir(parents=True)
-    (tmp_path / ".venv/bin/python").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
-    (tmp_path / ".venv/bin/python").chmod(0o755)
-    (tmp_path / ".venv/installed-report").touch()
+        shutil.copy(ROOT / name, checkout)
+    (checkout / ".venv/bin").mkdir(parents=True)
+    (checkout / ".venv/bin/python").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    (checkout / ".venv/bin/python").chmod(0o755)
+    (checkout / ".venv/installed-report").touch()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = {"PATH": path, "SIZE": "ten", "PYTHON": "false"}
-    return lambda *words: subprocess.run(["make", *words], cwd=tmp_path, env=env, capture_output=True, text=True)
+    return lambda *words: subprocess.run(["make", *words], cwd=checkout, env=env, capture_output=True, text=True)
 
 
 def test_a_bare_make_writes_here_and_ignores_exported_variables(make):
     assert make("report").stdout.split() == ["-m", "riskstats", "report", "--out", "."]
 
 
-def test_make_passes_every_parameter_as_typed(make, tmp_path):
+def test_make_passes_every_parameter_as_typed(make, checkout):
     values = read({}).plain() | {"size": 3, "quantiles": "5%, 50%"}
     values["output_dir"] = "a b'c\"é $HOME $(shell touch made) `touch made` #;"
     values["chapters"] = "4, One battle"
     values["notebooks"] = ROOT / "notebooks"
     done = make("report", *(f"{as_variable(name)}={values[name]}" for name in HELP))
     assert set(done.stdout.splitlines()[3:]) == {f"{as_flag(name)}={values[name]}" for name in HELP}
-    assert not (tmp_path / "made").exists()
+    assert not (checkout / "made").exists()
 
 
 @pytest.mark.parametrize(
@@ -96,6 +131,8 @@ def test_make_passes_every_parameter_as_typed(make, tmp_path):
     [
         "NOTEBOOKS=riskstats",
         "NOTEBOOKS=nowhere",
+        "CHAPTERS=maps",
+        "CHAPTERS=none",
         "SIZE=0",
         "SIZE=ten",
         "SIZE=",

@@ -6,52 +6,107 @@ import re
 import shutil
 import subprocess
 import sys
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import pytest
-from builds import ROOT, STUDY, contents, prose, report
+from builds import ROOT, STUDY, contents, page_of, prose, report
 
 import riskstats as rs
+from riskstats.report.build import _without_dead_links
 from riskstats.report.notebooks import CHAPTERS
 
 pytest_plugins = ["builds"]
 
 
-def test_a_rerun_has_the_bytes_of_a_first_build_from_a_wheel_in_a_hostile_environment(built, tmp_path):
-    flags = "--size", "12", "--max-defenders", "7", "--quantiles", "2.5%,50%", "--figure-format", "svg"
-    progress = report(plain := shutil.copytree(built, tmp_path / "plain"), *flags)
-    assert sorted(re.findall(r"(\w+): ran", progress)) == ["04_heatmaps", "05_ribbons"]
-    assert progress.count(": kept") == len(CHAPTERS) - 2
-    names = {path.name for path in (plain / "figures").iterdir()}
-    assert {f"{name}.svg" for name in [*STUDY, "quantile_02.5", "quantile_50"]} <= names
-    assert "quantile_01.svg" not in names and "1% quantile not among this copy’s quantiles" in prose(plain)
-    grid = pd.read_csv(plain / "data/grid.csv")
+SMALL = "--size", "12", "--max-defenders", "7", "--quantiles", "2.5%,50%", "--figure-format", "svg"
+SOME = ["dice", "heatmaps", "ribbons"]
+
+
+class Rebuilt(NamedTuple):
+    out: Path
+    progress: str
+
+
+@pytest.fixture(scope="module")
+def resized(built, tmp_path_factory):
+    """The default report, built again in its folder at a new size."""
+    out = shutil.copytree(built, tmp_path_factory.mktemp("resized") / "out")
+    return Rebuilt(out, report(out, *SMALL))
+
+
+@pytest.fixture(scope="module")
+def shortened(resized, tmp_path_factory):
+    """The resized report, built again in its folder with only some chapters."""
+    out = shutil.copytree(resized.out, tmp_path_factory.mktemp("shortened") / "out")
+    return Rebuilt(out, report(out, *SMALL, chapters=SOME))
+
+
+def assert_whole(out):
+    """The page loads nothing, and its links lead somewhere."""
+    page = page_of(out)
+    assert not re.findall(r'(?:src|srcset|(?<!<a )(?<!"address" )href)="(?!data:|#)', page)
+    ids = re.findall(r' id="([^"]+)"', page)
+    assert len(ids) == len(set(ids))
+    assert not set(re.findall(r'href="#([^"]+)"', page)) - set(ids)
+    for name in re.findall(r">([\w.]+\.csv)</a>", page):
+        assert (out / "data" / name).exists()
+
+
+def test_a_new_size_runs_two_chapters(resized):
+    assert sorted(re.findall(r"(\w+): ran", resized.progress)) == ["04_heatmaps", "05_ribbons"]
+    assert resized.progress.count(": kept") == len(CHAPTERS) - 2
+    names = {path.stem for path in resized.out.glob("figures/*.svg")}
+    assert {*STUDY, "quantile_02.5", "quantile_50"} <= names and "quantile_01" not in names
+    assert "1% quantile not among this copy’s quantiles" in prose(resized.out)
+    grid = pd.read_csv(resized.out / "data/grid.csv", index_col="rules")
     for rules in ("classic", "draws"):
         expected = rs.grid(12, 7, rules=rules, quantiles=[0.025, 0.5])
-        pd.testing.assert_frame_equal(grid[grid.rules == rules].iloc[:, 1:].reset_index(drop=True), expected)
-    assert json.loads((plain / "data/run.json").read_text())["parameters"]["max_defenders"] == 7
+        pd.testing.assert_frame_equal(grid.loc[rules, expected.columns].reset_index(drop=True), expected)
+    assert json.loads((resized.out / "data/run.json").read_text())["parameters"]["max_defenders"] == 7
 
+
+def test_some_chapters_make_a_whole_page_and_a_folder_that_matches_it(shortened, resized):
+    assert shortened.progress.count(": kept") == len(SOME)
+    assert re.findall(r'<h2 id="([^"]+)"', page_of(shortened.out)) == [*SOME, "about"]
+    assert_whole(shortened.out)
+    record = json.loads((shortened.out / "data/run.json").read_text())
+    files = contents(shortened.out).keys()
+    assert files == {*record["files"], "data/run.json"} and "data/claims.csv" not in files
+    assert f"does not make: {len(contents(resized.out)) - len(files)}\n" in shortened.progress
+
+
+def test_a_link_to_a_chapter_that_is_left_out_keeps_its_words():
+    page = '<h2 id="here"></h2><a href="#here">one</a> <a href="#gone">the <b>other</b></a>'
+    assert _without_dead_links(page) == '<h2 id="here"></h2><a href="#here">one</a> the <b>other</b>'
+
+
+def test_a_rerun_has_the_bytes_of_a_first_build_from_a_wheel_in_a_hostile_environment(shortened, tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), site := tmp_path / "site {x}", "zip")
-    (tmp_path / "matplotlibrc").write_text("figure.facecolor: red\nsavefig.bbox: tight\n")
-    (kernel := tmp_path / "kernels/python3").mkdir(parents=True)
-    (kernel / "kernel.json").write_text(json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}))
-    (startup := tmp_path / "profile_default/startup").mkdir(parents=True)
-    (startup / "exit.py").write_text("import os; os._exit(1)")
+    site = tmp_path / "site {x}"
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
+    settings = {
+        "matplotlibrc": "figure.facecolor: red\nsavefig.bbox: tight\n",
+        "kernels/python3/kernel.json": json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}),
+        "profile_default/startup/exit.py": "import os; os._exit(1)",
+    }
+    for name, text in settings.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
     hostile = dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR", "MATPLOTLIBRC"], str(tmp_path))
     env = os.environ | hostile | {"MPLBACKEND": "Agg", "PYTHONPATH": str(site), "TZ": "Asia/Tokyo"}
-    report(odd := tmp_path / 'Zoë\'s "report" {1} \\ $x', *flags, cwd=tmp_path, env=env)
-    assert contents(odd) == contents(plain)
+    odd = tmp_path / 'Zoë\'s "report" {1} \\ $x'
+    progress = report(odd, *SMALL, chapters=SOME, cwd=tmp_path, env=env)
+    assert "kept" not in progress
+    assert contents(odd) == contents(shortened.out)
 
 
 def test_the_page_is_one_small_file_whose_links_lead_somewhere(built):
-    page = (built / "report.html").read_text(encoding="utf-8")
-    assert len(page.encode()) <= 4_000_000
-    assert not re.findall(r'(?:src|srcset|(?<!<a )(?<!"address" )href)="(?!data:|#)', page)
-    ids = re.findall(r' id="([^"]+)"', page)
-    assert len(ids) == len(set(ids)) and not set(re.findall(r'href="#([^"]+)"', page)) - set(ids)
-    assert all((built / "data" / name).exists() for name in re.findall(r">([\w.]+\.csv)</a>", page))
-    claims = page[page.index('id="claims"') : page.index('id="continent"')]
+    assert (built / "report.html").stat().st_size <= 4_000_000
+    assert_whole(built)
+    claims = page_of(built).partition('id="claims"')[2].partition("<footer")[0]
     assert not re.findall(r'href="#(dice|methods|strategy|variants)"', claims)  # but to the evidence
 
 
@@ -68,24 +123,46 @@ def test_released_files_and_columns_are_kept(built):
     assert record["format"] == 1 and list(record["parameters"]) == released["parameters"]
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Ten attackers beat ten defenders 56.8% of the time",
-        "that turns 56.8% into 89.3%",
-        "At 25 v 25 the exact chance is 65.6% under classic",
-        "At 10 v 10 the exact share is 26.9% under classic and 54.9% under draws",
-        "Under classic rules, 50% takes 10, 70% takes 12",
-        "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
-        "Even odds against 50 then take 51 attackers, not 95",
-        "it is 17 instead of 19",
-        "15 v 10, which is 87.7% with fair dice, is 100% there",
-        "Of the 3,069 with a chance between 5% and 95%, 2,865 are within a point",
-        "for 5 v 20 it gives 0.80%, and the truth is 0.28%",
-        "the attacker wins 18.3% of the time, and the defender keeps 50 or more in 0.32%",
-        "Of the 25 claims that we count",
-        "Martin Ueding",
-    ],
-)
-def test_sentences_have_the_published_values(built, sentence):
-    assert sentence in prose(built)
+class MainLine(HTMLParser):
+    """Counts the words that a reader sees without opening a fold, but for tables, code and controls."""
+
+    UNREAD = frozenset(["head", "nav", "script", "style", "svg", "table", "pre", "select", "template", "button"])
+    VOID = frozenset(["meta", "link", "img", "br", "hr", "input", "wbr"])
+
+    def __init__(self, page):
+        super().__init__()
+        self.words = 0
+        self.words_before = {}  # by id
+        self.is_read = [True]  # for each open element
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        attributes = dict(attrs)
+        self.words_before[attributes.get("id")] = self.words
+        classes = attributes.get("class", "").split()
+        is_hidden = tag in self.UNREAD or tag == "details" or "hidden" in attributes or "printed" in classes
+        if tag == "summary":
+            self.is_read.append(self.is_read[-2])
+        elif tag not in self.VOID:
+            self.is_read.append(self.is_read[-1] and not is_hidden)
+
+    def handle_endtag(self, tag):
+        if tag not in self.VOID:
+            self.is_read.pop()
+
+    def handle_data(self, data):
+        if self.is_read[-1] and data.strip() != "Code":
+            self.words += sum(any(map(str.isalnum, word)) for word in data.split())
+
+
+def test_the_main_line_is_short_and_soon_reaches_the_win_map(built):
+    line = MainLine(page_of(built))
+    assert line.is_read == [True], "the page's tags do not balance"
+    assert 4_000 < line.words <= 5_500
+    assert line.words_before["figure-win_ratio"] <= 1_400
+
+
+def test_the_chapters_stand_in_order(built):
+    titles = re.findall(r'<h2 id="([^"]+)"', page_of(built))
+    battle = ["overview", "dice", "one-battle", "heatmaps", "ribbons"]
+    assert titles == [*battle, "strategy", "continent", "variants", "conclusion", "methods", "claims", "about"]

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from ..simulator import simulate_grid
 from ..solver import grid
 from . import jupyter, pictures
 from .sheet import sheet
-from .tables import html_table
+from .tables import Formats, flat, html_table
 
 
 def say(markdown: str) -> None:
@@ -34,7 +34,8 @@ def say(markdown: str) -> None:
 def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.DataFrame:
     """The panels' tables as one, with their keys in a first column."""
     keyed = {str(key) if isinstance(key, Rules) else key: table for key, table in tables.items()}
-    return pd.concat(keyed, names=[column]).reset_index(level=0).reset_index(drop=True)
+    joined = pd.concat({key: flat(table) for key, table in keyed.items()}, names=[column])
+    return joined.reset_index(level=0).reset_index(drop=True)
 
 
 class Chapter(Parameters):
@@ -49,17 +50,20 @@ class Chapter(Parameters):
     def grid(self, rules: Rules | str, size: tuple[int, int] | None = None, *, median: bool = False) -> pd.DataFrame:
         """A grid by the chosen method, with the chosen quantiles and, if asked, the median too."""
         size = size or (self.max_attackers, self.max_defenders)
-        quantiles = sorted({*self.quantiles, *[0.5] * median})
+        quantiles = sorted({*self.quantiles, 0.5} if median else self.quantiles)
         if self.method == "exact":
             return grid(*size, rules=rules, quantiles=quantiles)
         return simulate_grid(*size, rules=rules, quantiles=quantiles, samples=self.samples, seed=self.seed)
 
     def label(self, rules: Rules | str, method: str | None = None) -> str:
         """A panel's title: its rules and its method."""
-        method = method or ("exact" if self.method == "exact" else f"simulated {self.samples:,}×")
-        note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name := str(as_rules(rules)), "")
-        name = textwrap.fill(f"{name} rules{note},".replace("+", "+ "), 36).replace("+ ", "+")
-        return f"{name} {method}" if len(name + method) < 38 else f"{name}\n{method}"
+        if not method:
+            method = "exact" if self.method == "exact" else f"simulated {self.samples:,}×"
+        name = str(as_rules(rules))
+        note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name, "")
+        breakable = f"{name} rules{note},".replace("+", "+ ")
+        lines = textwrap.fill(breakable, 36).replace("+ ", "+")
+        return f"{lines} {method}" if len(lines + method) < 38 else f"{lines}\n{method}"
 
     @property
     def method_note(self) -> str:
@@ -78,40 +82,43 @@ class Chapter(Parameters):
 
     def rule_panels(self, method: str | None = None, **options: Any) -> dict[Rules, Axes]:
         """A titled panel for each of `rule_sets`."""
-        return dict(zip(self.rule_sets, self.panels(*(self.label(r, method) for r in self.rule_sets), **options)))
+        titles = [self.label(rules, method) for rules in self.rule_sets]
+        return dict(zip(self.rule_sets, self.panels(*titles, **options)))
 
     def figure(self, panels: Any, name: str, title: str, *, caption: str, alt: str, data: pd.DataFrame | str) -> None:
         """Show what is drawn on `panels`, and save it. `data` is its table, or the name of one that was saved."""
         axes = list(panels.values()) if isinstance(panels, Mapping) else np.ravel(panels)
         figure = axes[0].figure
         is_on_screen = jupyter.take_over(figure)
-        figure.set_dpi(pictures.DPI)
         picture = pictures.Picture(figure, title)
-        if not isinstance(data, str):
+        block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt, "data": name}
+        if isinstance(data, str):
+            block["data"] = data
+        else:
             self.save(data, name)
-        block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt}
-        block["data"] = data if isinstance(data, str) else name
         if self.output_dir:
             block["file"] = f"figures/{name}.{self.figure_format}"
             block |= picture.for_page()
-            self._path("figures", name, self.figure_format).write_bytes(picture.file(self.figure_format, self.dpi))
-        looks = {"image/png": {"width": round(picture.figure.get_figwidth() * 100), "alt": alt}}
-        content = {"image/png": picture.png, "text/plain": f"<Figure {name}: {title}>"}
+            file = picture.file(self.figure_format, self.dpi)
+            self._path("figures", name, self.figure_format).write_bytes(file)
+        plain = f"<Figure {name}: {title}>"
         if is_on_screen:
-            content = {"text/markdown": f"**{title}**", "text/plain": content["text/plain"]}
-        _show_captioned(content, content["text/plain"], block, caption, looks)
+            _show_captioned({"text/markdown": f"**{title}**", "text/plain": plain}, plain, block, caption)
+        else:
+            looks = {"image/png": {"width": round(figure.get_figwidth() * 100), "alt": alt}}
+            _show_captioned({"image/png": picture.png, "text/plain": plain}, plain, block, caption, looks)
 
     def table(
         self,
         data: pd.DataFrame,
         name: str,
         caption: str,
-        formats: Mapping[str, Callable[[Any], str]] | None = None,
+        formats: Formats | None = None,
         layout: pd.DataFrame | None = None,
     ) -> None:
         """Show a table, with `formats` by column, and save it. `layout` is another form of it, for the reader."""
         self.save(data, name)
-        shown = data if layout is None else layout
+        shown = flat(data if layout is None else layout)
         content = {"text/html": html_table(shown, formats or {}), "text/plain": f"<Table {name}>"}
         _show_captioned(content, shown, {"kind": "table", "name": name, "data": name}, caption)
 
@@ -119,13 +126,15 @@ class Chapter(Parameters):
         """Write data/<name>.csv."""
         if self.output_dir:
             with self._path("data", name, "csv").open("w", encoding="utf-8", newline="\n") as file:
-                write_csv(data, file)
+                write_csv(flat(data), file)
 
     def sheet(self, table: pd.DataFrame, name: str, title: str, notes: Sequence[str], caption: str) -> None:
         """Save a table as a page to print, always as PDF, and offer it in the report."""
         block: dict[str, Any] = {}
         if self.output_dir:
-            self._path("figures", name, "pdf").write_bytes(pictures.encoded(sheet(table, title, notes), "pdf"))
+            table = flat(table)
+            pdf = pictures.encoded(sheet(table, title, notes), "pdf")
+            self._path("figures", name, "pdf").write_bytes(pdf)
             block = {"kind": "sheet", "name": name, "file": f"figures/{name}.pdf", "title": title, "notes": notes}
             block |= {"caption": caption, "table": html_table(table, {})}
         note = f"{caption}: `figures/{name}.pdf`, once the report is built."

@@ -1,31 +1,76 @@
-"""A table as HTML."""
+"""An author's table, as plain columns and as HTML."""
 
 import re
 from collections.abc import Callable, Mapping
 from html import escape
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
 
+Formats = Mapping[str, Callable[[Any], str]]
 FITS = {"narrow": 41, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
+GAP = 1.2  # characters between columns
+LONG_WIDTH = 20  # characters that a column of sentences needs
+YEARS = range(1500, 2200)
 
 
-def html_table(table: pd.DataFrame, formats: Mapping[str, Callable[[Any], str]]) -> str:
-    columns, width = [], 0.0
+def flat(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
+    """The table with its index as its first columns, unless that only numbers the rows, and one row of headings."""
+    table = pd.DataFrame(data)
+    if table.columns.nlevels > 1:
+        names = [" ".join(map(str, levels)).strip() for levels in table.columns]
+        table = table.set_axis(names, axis="columns")
+    only_numbers_rows = table.index.names == [None] and (table.index.dtype.kind in "iu" or table.empty)
+    is_repeated = set(table.index.names) <= set(table.columns)
+    return table if only_numbers_rows or is_repeated else table.reset_index(allow_duplicates=True)
+
+
+def html_table(table: pd.DataFrame, formats: Formats) -> str:
+    header = ""
+    rows = [""] * len(table)
+    width = 0.0
     for name, values in table.items():
-        write = formats.get(str(name), _plain)
-        texts = ["" if pd.isna(value) else write(value) for value in values]
-        numeric = all(len(text) < 24 and (not text or any(map(str.isdigit, text))) for text in texts)
-        kind = "number" if numeric else "long" if max(map(len, texts), default=0) > 30 else "word"
         heading = re.sub(r"^[a-z]{2}", lambda start: start[0].title(), str(name).replace("_", " "))
-        unbroken = texts if numeric else " ".join(texts).split()
-        width += 1.2 + max(map(len, [*heading.split(), *unbroken, " " * 20 * (kind == "long")]))
-        cells = [f'<td class="{kind}" data-label="{escape(heading)}">{escape(text)}</td>' for text in texts]
-        columns.append([f'<th scope="col" class="{kind}">{escape(heading)}</th>', *cells])
-    head, *rows = (f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns))
+        texts = _texts(values, formats.get(str(name)))
+        kind = _kind(texts)
+        width += GAP + _least_width(heading, texts, kind)
+        header += f'<th scope="col" class="{kind}">{escape(heading)}</th>'
+        for row, text in enumerate(texts):
+            rows[row] += f'<td class="{kind}" data-label="{escape(heading)}">{escape(text)}</td>'
     fit = next((name for name, most in FITS.items() if width <= most), "wide")
-    return f'<table class="{fit}">\n<thead>{head}</thead><tbody>{"".join(rows)}</tbody></table>'
+    body = "".join(f"<tr>{cells}</tr>\n" for cells in rows)
+    return f'<table class="{fit}">\n<thead><tr>{header}</tr>\n</thead><tbody>{body}</tbody></table>'
+
+
+def _texts(values: "pd.Series[Any]", write: Callable[[Any], str] | None) -> list[str]:
+    if write is None:
+        are_years = values.dtype.kind in "iuf" and values.dropna().isin(YEARS).all()
+        write = "{:.0f}".format if are_years else _plain
+    return ["" if is_missing else str(write(value)) for value, is_missing in zip(values, values.isna())]
 
 
 def _plain(value: object) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:.4g}" if isinstance(value, float) else str(value)
+    """Whole numbers in full, others to four digits or to the unit, and dates without a midnight."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _kind(texts: list[str]) -> str:
+    """How the page lays a column out."""
+    longest = max(map(len, texts), default=0)
+    if longest < 24 and all(re.search(r"\d", text) for text in texts if text):
+        return "number"
+    return "long" if longest > 30 else "word"
+
+
+def _least_width(heading: str, texts: list[str], kind: str) -> int:
+    """The characters that a column needs, if all but its numbers may break between words."""
+    unbroken = texts if kind == "number" else " ".join(texts).split()
+    longest = max(map(len, heading.split() + unbroken), default=0)
+    return max(longest, LONG_WIDTH) if kind == "long" else longest

@@ -1,6 +1,6 @@
 """Tidy tables: the frame of a grid, and CSV."""
 
-from functools import lru_cache
+from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STATISTICS = ("win", "loss", "survival", "mean", "std")  # a grid's columns, before its quantiles
+CHUNK = 50_000  # rows that are turned into text at a time
 
 
 def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd.DataFrame":
@@ -26,24 +27,32 @@ def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd
 def write_csv(table: "pd.DataFrame", file: IO[str]) -> None:
     """Write CSV with 12 significant digits, which drops rounding noise and so gives the same bytes each time.
 
-    Text that a spreadsheet would run as a formula gets a leading apostrophe. This is much quicker than
-    pandas' writer with a float format, which matters for a grid of a million battles.
+    This is much quicker than pandas' writer with a float format, which matters for a grid of a million battles.
     """
+    file.write(",".join(map(_field, table.columns)) + "\n")
+    for start in range(0, len(table), CHUNK):
+        chunk = table.iloc[start : start + CHUNK]
+        formats, columns = zip(*(_for_csv(column) for _, column in chunk.items()))
+        line = ",".join(formats) + "\n"
+        file.write("".join(line % row for row in zip(*columns)))
 
-    def text(value: object) -> str:
-        cell = "" if value is None or value != value else f"{value:.12g}" if isinstance(value, float) else str(value)
-        if isinstance(value, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")):
-            cell = "'" + cell
-        return '"' + cell.replace('"', '""') + '"' if any(mark in cell for mark in ',"\r\n') else cell
 
-    file.write(",".join(map(text, table.columns)) + "\n")
-    for start in range(0, len(table), 50_000):
-        formats, columns = [], []
-        for _, column in table.iloc[start : start + 50_000].items():
-            if column.dtype.kind in "if" and not column.hasnans:
-                formats.append("%d" if column.dtype.kind == "i" else "%.12g")
-                columns.append(column.tolist())
-            else:
-                formats.append("%s")
-                columns.append(list(map(lru_cache(typed=True)(text), column.tolist())))
-        file.write("".join(map((",".join(formats) + "\n").__mod__, zip(*columns))))
+def _for_csv(column: "pd.Series[Any]") -> tuple[str, list[Any]]:
+    """A % format, and the column's values for it."""
+    from pandas.api.types import is_string_dtype
+
+    if column.dtype.kind in "if" and not column.hasnans:
+        return "%d" if column.dtype.kind == "i" else "%.12g", column.tolist()
+    write = cache(_field) if is_string_dtype(column) else _field
+    missing = column.isna().tolist()
+    return "%s", ["" if is_missing else write(value) for value, is_missing in zip(column.tolist(), missing)]
+
+
+def _field(value: object) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = f"{value:.12g}" if isinstance(value, float) else str(value)
+    if isinstance(value, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")):
+        text = "'" + text
+    if any(mark in text for mark in ',"\r\n'):
+        text = '"' + text.replace('"', '""') + '"'
+    return text

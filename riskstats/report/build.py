@@ -5,17 +5,17 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from .. import __version__
 from ..parameters import Parameters
 from ..simulator.many import check_work
 from . import folder, kernels, page
-from .notebooks import Notebook, gather
+from .notebooks import CHAPTERS, Notebook, gather
 from .page.blocks import Part, part_of
 from .store import Store
 
@@ -24,29 +24,27 @@ SLOW = ("04_heatmaps", "06_strategy", "08_methods")
 UNCHANGED = "Any earlier outputs are unchanged."
 
 
+class _Finished(NamedTuple):
+    notebook: Notebook
+    part: Part
+    was_kept: bool
+
+
 def build(parameters: Parameters) -> None:
     """Write report.html, figures/ and data/ into the output folder, or fail and leave it as it was."""
-    out, started = Path(parameters.output_dir or ".").absolute(), time.monotonic()
+    out = Path(parameters.output_dir or ".").absolute()
     _check_simulations(parameters)
     versions = {"riskstats": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES}
     try:
         with kernels.handling_signals(signal.default_int_handler), folder.workspace(out) as new:
-            notebooks = gather(parameters.notebooks, parameters.chapters)
-            files = {notebook: new / f".{index}" for index, notebook in enumerate(notebooks)}
-            parts: dict[Notebook, Part] = {}
-            with closing(_parts(files, parameters, Store(out))) as finished:
-                for notebook, parts[notebook], kept in finished:
-                    how = "kept from an earlier build" if kept else f"ran ({time.monotonic() - started:.0f} s)"
-                    print(f"[{len(parts)}/{len(notebooks)}] {notebook.name}: {how}", flush=True)
-            for notebook in notebooks:
-                folder.merge(files[notebook], new, f"{notebook.name}.ipynb")
-            html = page.render([parts[notebook] for notebook in notebooks], parameters, versions, new)
+            parts = _chapters(parameters, Store(out), new)
+            html = page.render(parts, parameters, versions, new)
             if parameters.chapters is not None:
                 html = _without_dead_links(html)
             (new / folder.PAGE).write_text(html, encoding="utf-8", newline="\n")
             with kernels.handling_signals(signal.SIG_IGN):
-                aside = folder.publish(new, out, {"parameters": parameters.plain(), "versions": versions})
+                changes = folder.publish(new, out, {"parameters": parameters.plain(), "versions": versions})
     except KeyboardInterrupt:
         print(f"Interrupted. {UNCHANGED}", file=sys.stderr)
         raise
@@ -55,44 +53,80 @@ def build(parameters: Parameters) -> None:
     except OSError as error:
         cause = f"cannot write to {out}: {error.strerror}" if error.strerror else error
         raise OSError(f"{cause}\n{UNCHANGED}") from None
-    for path in aside:
+    for path in changes.set_aside:
         print(f"A file that no build had made was in the way, and is now {path}")
+    if changes.removed:
+        print(f"Removed the last build's files that this one does not make: {len(changes.removed)}")
     print(f"Wrote figures/, data/ and {out / folder.PAGE}")
 
 
-def _parts(
-    files: dict[Notebook, Path], p: Parameters, store: Store
-) -> Generator[tuple[Notebook, Part, bool], None, None]:
-    """Each notebook's part of the page, and whether it was kept. Each writes into a folder of its own."""
-    given = {notebook: notebook.declared({"size": p.size} | p.plain()) for notebook in files}
-    keys = {notebook: store.key(notebook, given[notebook]) for notebook in files if notebook.ours}
-    jobs: list[tuple[Notebook, dict[str, Any]]] = []
-    for notebook, place in files.items():
-        if notebook.ours and (part := store.take(keys[notebook], place)):
-            yield notebook, part, True
+def _chapters(parameters: Parameters, store: Store, new: Path) -> list[Part]:
+    """The parts of the page, in order. Their files are written into `new`."""
+    started = time.monotonic()
+    notebooks = gather(parameters.notebooks, parameters.chapters)
+    for notebook in notebooks:
+        _warn(notebook.unheeded(parameters))
+    folders = {notebook: new / f".{index}" for index, notebook in enumerate(notebooks)}
+    parts = {}
+    with closing(_finish(folders, parameters, store)) as finished:
+        for notebook, part, was_kept in finished:
+            parts[notebook] = part
+            how = "kept from an earlier build" if was_kept else f"ran ({time.monotonic() - started:.0f} s)"
+            print(f"[{len(parts)}/{len(notebooks)}] {notebook.name}: {how}", flush=True)
+            _warn(part["warnings"])
+    for notebook in notebooks:
+        folder.merge(folders[notebook], new, f"{notebook.name}.ipynb")
+    return [parts[notebook] for notebook in notebooks]
+
+
+def _finish(folders: dict[Notebook, Path], parameters: Parameters, store: Store) -> Generator[_Finished, None, None]:
+    """Take each notebook from the store, or run it. Each writes into a folder of its own."""
+    given = {notebook: notebook.declared(parameters.for_notebooks()) for notebook in folders}
+    keys = {notebook: store.key(notebook, given[notebook]) for notebook in folders if notebook.ours}
+    jobs = {}
+    for notebook, files in folders.items():
+        part = store.take(keys[notebook], files) if notebook.ours else None
+        if part:
+            yield _Finished(notebook, part, was_kept=True)
             continue
         for name in folder.SUBFOLDERS:
-            (place / name).mkdir(parents=True)
-        jobs.append((notebook, given[notebook] | notebook.declared({"output_dir": str(place)})))
-    jobs.sort(key=lambda job: job[0].name not in SLOW)  # so that no core waits for one of these at the end
-    with closing(kernels.run_all(jobs)) as results:
-        for notebook, cells in results:
-            part = part_of(notebook, cells, given[notebook])
+            (files / name).mkdir(parents=True)
+        jobs[notebook] = given[notebook] | notebook.declared({"output_dir": str(files)})
+    slow_first = sorted(jobs, key=lambda notebook: notebook.name not in SLOW)  # so that no core waits at the end
+    with closing(kernels.run_all({notebook: jobs[notebook] for notebook in slow_first})) as results:
+        for notebook, executed in results:
+            part = part_of(notebook, executed.cells, given[notebook])
+            part["warnings"] += executed.warnings
             if notebook.ours:
-                store.keep(keys[notebook], part, files[notebook])
-            yield notebook, part, False
+                store.keep(keys[notebook], part, folders[notebook])
+            yield _Finished(notebook, part, was_kept=False)
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"riskstats: {warning}", file=sys.stderr)
 
 
 def _without_dead_links(html: str) -> str:
     """The page with plain text in place of each link into a chapter that was left out."""
     places = set(re.findall(r' id="([^"]+)"', html))
-    return re.sub(r'(?s)<a href="#([^"]+)">(.*?)</a>', lambda link: link[0] if link[1] in places else link[2], html)
+
+    def link_or_text(link: re.Match[str]) -> str:
+        return link[0] if link["place"] in places else link["text"]
+
+    return re.sub(r'(?s)<a href="#(?P<place>[^"]+)"(?: title="[^"]*")?>(?P<text>.*?)</a>', link_or_text, html)
 
 
-def _check_simulations(p: Parameters) -> None:
+def _check_simulations(parameters: Parameters) -> None:
     """Refuse now what a chapter would refuse later."""
-    grids = [p.ribbon_grid("attackers"), p.ribbon_grid("defenders")] if p.method == "simulated" else []
-    for rules in p.rule_sets:
-        check_work([p.fixed_attackers], [p.fixed_defenders], p.samples, rules)
+    chosen = CHAPTERS if parameters.chapters is None else parameters.chapters
+    grids = []
+    if parameters.method == "simulated" and "04_heatmaps" in chosen:
+        grids += [(parameters.max_attackers, parameters.max_defenders)]
+    if parameters.method == "simulated" and "05_ribbons" in chosen:
+        grids += [parameters.ribbon_grid("attackers"), parameters.ribbon_grid("defenders")]
+    for rules in parameters.rule_sets:
+        if "03_one_battle" in chosen:
+            check_work([parameters.fixed_attackers], [parameters.fixed_defenders], parameters.samples, rules)
         for rows, columns in grids:
-            check_work(range(1, rows + 1), range(1, columns + 1), p.samples, rules)
+            check_work(range(1, rows + 1), range(1, columns + 1), parameters.samples, rules)

@@ -10,9 +10,8 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -27,6 +26,17 @@ SUBFOLDERS = ("figures", "data")
 
 class HalfPublished(OSError):
     """Moving the outputs into place failed, and so did moving them back."""
+
+
+class Changes(NamedTuple):
+    set_aside: list[Path]  # the user's files that were in the way, under their new names
+    removed: list[str]  # the last build's files that this one does not make
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """All the files under a folder, by their names within it."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
 @contextmanager
@@ -60,8 +70,7 @@ def workspace(out: Path) -> Iterator[Path]:
 
 def merge(files: Path, new: Path, author: str) -> None:
     """Move one chapter's files in among the new outputs."""
-    for path in sorted(path for path in files.rglob("*") if path.is_file()):
-        name = path.relative_to(files).as_posix()
+    for name, path in files_in(files).items():
         if name in (PAGE, RECORD) or name.startswith(".riskstats") or (new / name).exists():
             raise ChildProcessError(f"{author} wrote {name}, which the report has already; choose another name")
         (new / name).parent.mkdir(parents=True, exist_ok=True)
@@ -69,34 +78,61 @@ def merge(files: Path, new: Path, author: str) -> None:
     shutil.rmtree(files, ignore_errors=True)
 
 
-def publish(new: Path, out: Path, record: dict[str, Any]) -> list[Path]:
-    """Move the new outputs into place; `workspace` undoes it if this fails. Returns the user's files set aside."""
-    files = {path.relative_to(new).as_posix(): _checksum(path) for path in new.rglob("*") if path.is_file()}
-    text = json.dumps({"format": FORMAT, **record, "files": dict(sorted(files.items()))}, indent=2)
+def publish(new: Path, out: Path, record: dict[str, Any]) -> Changes:
+    """Move the new outputs into place. `workspace` undoes it if this fails."""
+    checksums = {name: _checksum(path) for name, path in sorted(files_in(new).items())}
+    text = json.dumps({"format": FORMAT, **record, "files": checksums}, indent=2)
     (new / RECORD).parent.mkdir(exist_ok=True)
     (new / RECORD).write_text(text + "\n", encoding="utf-8", newline="\n")
+
     earlier = _made_earlier(out)
-    moves, kept = [], []
-    for index, name in enumerate([*sorted(files.keys() | earlier.keys() - {RECORD}), RECORD]):
-        target, wanted = out / name, name in files or name == RECORD
-        ours = target.is_file() and not target.is_symlink()
-        if ours and _checksum(target) in (earlier.get(name), files.get(name)):
-            moves.append((target, new.parent / "old" / str(index)))
-        elif wanted and (target.exists() or target.is_symlink()):
-            names = (target.with_name(f"{target.stem}.yours{n if n > 1 else ''}{target.suffix}") for n in count(1))
-            kept.append(next(path for path in names if not path.exists()))
-            moves.append((target, kept[-1]))
-        if wanted:
+    wanted = [*checksums, RECORD]  # the record goes last
+    stale = [name for name in earlier if name not in wanted]
+    changes = Changes(set_aside=[], removed=[])
+    moves = []
+    for index, name in enumerate(stale + wanted):
+        target = out / name
+        if _is_one_of(target, earlier.get(name), checksums.get(name)):
+            moves.append((target, out / WORK / "old" / str(index)))
+            if name in stale:
+                changes.removed.append(name)
+        elif name in wanted and os.path.lexists(target):
+            changes.set_aside.append(_free_name(target))
+            moves.append((target, changes.set_aside[-1]))
+        if name in wanted:
             moves.append((new / name, target))
-    for parent in {*map(Path, SUBFOLDERS), *(Path(name).parent for name in files)}:
-        (out / parent).mkdir(parents=True, exist_ok=True)
-    draft = new / "moves.json"
-    draft.write_text(json.dumps([[str(path.relative_to(out)) for path in move] for move in moves]), encoding="utf-8")
+
+    for name in SUBFOLDERS:
+        (out / name).mkdir(exist_ok=True)
+    for name in wanted:
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+    _move_all(moves, out)
+    return changes
+
+
+def _is_one_of(path: Path, *checksums: str | None) -> bool:
+    return path.is_file() and not path.is_symlink() and _checksum(path) in checksums
+
+
+def _free_name(path: Path) -> Path:
+    """name.yours.ext, or else name.yours2.ext, and so on."""
+    free = path.with_stem(f"{path.stem}.yours")
+    number = 1
+    while os.path.lexists(free):
+        number += 1
+        free = path.with_stem(f"{path.stem}.yours{number}")
+    return free
+
+
+def _move_all(moves: list[tuple[Path, Path]], out: Path) -> None:
+    """Make the moves, with a journal from which `_undo` can take them back."""
+    journal = [[str(path.relative_to(out)) for path in move] for move in moves]
+    draft = out / f"{JOURNAL}.draft"
+    draft.write_text(json.dumps(journal), encoding="utf-8")
     draft.replace(out / JOURNAL)
     for source, destination in moves:
         shutil.move(source, destination)  # a rename, unless figures/ or data/ links to another disk
     (out / JOURNAL).unlink()
-    return kept
 
 
 def _undo(out: Path) -> None:
@@ -118,10 +154,10 @@ def _made_earlier(out: Path) -> dict[str, str]:
     """The checksum of each file that the last build made here, its record included."""
     try:
         record = json.loads((out / RECORD).read_text(encoding="utf-8"))
-        files = dict(record["files"]) if "riskstats" in record["versions"] else None
+        files = dict(record["files"])
+        if "riskstats" not in record["versions"]:
+            return {}
     except (OSError, ValueError, TypeError, KeyError):
-        files = None
-    if files is None:
         return {}
     inside = [name for name in files if not Path(name).anchor and ".." not in Path(name).parts]
     return {name: files[name] for name in inside} | {RECORD: _checksum(out / RECORD)}

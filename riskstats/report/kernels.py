@@ -1,64 +1,37 @@
-"""Running notebooks with papermill, side by side, in kernels that ignore the user's settings."""
+"""Running notebooks side by side, in kernels that ignore the user's settings."""
 
 import logging
 import os
 import signal
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL
-from threading import Event, local
 from typing import Any
 
-import nbformat
-import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
-from papermill.exceptions import PapermillExecutionError
 
 from ..simulator.many import cores
+from .execute import Executed, execute
 from .notebooks import PACKAGE, Notebook
 
 HEARTBEAT = 10  # seconds without news before the build says what it is waiting for
-RESET = "get_ipython().reset()"
+MOST_KERNELS = 6
 
 
-def run_all(jobs: Sequence[tuple[Notebook, Mapping[str, Any]]]) -> Generator[tuple[Notebook, list[Any]], None, None]:
-    """Each notebook with its executed cells, as it finishes. Close this iterator, and no kernel is left running.
-
-    Our chapters take turns in one kernel for each core, which spares most of the imports. A reader's notebook
-    gets a kernel of its own. A kernel also exits by itself if its parent is killed.
-    """
-    logging.getLogger("papermill").setLevel(logging.CRITICAL)  # failures are reported once, by the caller
-    started, stop, worker = time.monotonic(), Event(), local()
-    kernels: list[_Kernel] = []
-
-    def run(notebook: Notebook, parameters: Mapping[str, Any]) -> list[Any]:
-        kernel = getattr(worker, "kernel", None) if notebook.ours else None
-        if kernel is None:
-            kernels.append(kernel := _Kernel(Path(scratch), Path(scratch) if notebook.ours else notebook.folder))
-        if stop.is_set():
-            raise InterruptedError
-        try:
-            return _execute(notebook, parameters, kernel)
-        finally:
-            if notebook.ours:
-                worker.kernel = kernel
-            else:
-                kernel.end()
-
-    # A socket's path may only be about 100 characters long, which a user's TMPDIR can exceed.
-    short = "/tmp" if len(tempfile.gettempdir()) > 50 and os.access("/tmp", os.W_OK) else None
-    with (
-        tempfile.TemporaryDirectory(prefix="riskstats-", dir=short, ignore_cleanup_errors=True) as scratch,
-        ThreadPoolExecutor(min(cores(), 6)) as pool,
-    ):
-        Path(scratch, "matplotlibrc").touch()
-        pending = {pool.submit(run, *job): job[0] for job in jobs}
+def run_all(jobs: Mapping[Notebook, Mapping[str, Any]]) -> Generator[tuple[Notebook, Executed], None, None]:
+    """Run each notebook with its parameters, and yield it as it finishes. Close this, and no kernel is left running."""
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)  # it warns of parameters that it cannot find by itself
+    started = time.monotonic()
+    with _scratch_folder() as scratch, ThreadPoolExecutor(min(cores(), MOST_KERNELS)) as threads:
+        kernels = _Kernels(Path(scratch))
+        pending = {threads.submit(kernels.run, notebook, given): notebook for notebook, given in jobs.items()}
         try:
             while pending:
                 finished, _ = wait(pending, HEARTBEAT, FIRST_COMPLETED)
@@ -68,19 +41,52 @@ def run_all(jobs: Sequence[tuple[Notebook, Mapping[str, Any]]]) -> Generator[tup
                     running = ", ".join(notebook.name for future, notebook in pending.items() if future.running())
                     print(f"      still running {running} ({time.monotonic() - started:.0f} s)", flush=True)
         finally:
-            stop.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-            while True:
-                busy = [future for future in pending if future.running()]
-                for kernel in kernels:
-                    kernel.end()
-                if not busy:
-                    break
+            threads.shutdown(wait=False, cancel_futures=True)
+            kernels.end()
+            while busy := [future for future in pending if future.running()]:
                 wait(busy, 0.1)
+                kernels.end()  # one may have been about to start
+
+
+def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    # A socket's path may only be about 100 characters long, which a user's TMPDIR can exceed.
+    short = "/tmp" if len(tempfile.gettempdir()) > 50 and os.access("/tmp", os.W_OK) else None
+    return tempfile.TemporaryDirectory(prefix="riskstats-", dir=short, ignore_cleanup_errors=True)
+
+
+class _Kernels:
+    """Our chapters take turns in one kernel for each thread, which spares most imports. A reader's gets its own."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._all: list[_Kernel] = []
+        self._shared: dict[int, _Kernel] = {}  # by thread
+        (scratch / "matplotlibrc").touch()
+
+    def run(self, notebook: Notebook, parameters: Mapping[str, Any]) -> Executed:
+        if notebook.ours:
+            thread = threading.get_ident()
+            if thread not in self._shared:
+                self._shared[thread] = self._new(notebook.folder)
+            return execute(notebook, parameters, self._shared[thread])
+        kernel = self._new(notebook.folder)
+        try:
+            return execute(notebook, parameters, kernel)
+        finally:
+            kernel.end()
+
+    def end(self) -> None:
+        for kernel in self._all:
+            kernel.end()
+
+    def _new(self, folder: Path) -> "_Kernel":
+        kernel = _Kernel(self._scratch, folder)
+        self._all.append(kernel)
+        return kernel
 
 
 class _Kernel(AsyncKernelManager):
-    """A kernel of this interpreter and this package, which works in `folder`."""
+    """A kernel of this interpreter and this package, which works in `folder`. It exits if its parent is killed."""
 
     kernel_spec = KernelSpec(
         argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"], language="python"
@@ -88,59 +94,30 @@ class _Kernel(AsyncKernelManager):
 
     def __init__(self, scratch: Path, folder: Path) -> None:
         super().__init__(connection_file=str(scratch / f"{id(self):x}.json"))
-        self.scratch, self.folder = scratch, folder
-        self.clients: list[Any] = []
+        self.scratch = scratch
+        self.folder = folder
         if sys.platform != "win32":  # kernels that start together can pick the same TCP port
-            self.transport, self.ip = "ipc", self.connection_file.removesuffix(".json")
+            self.transport = "ipc"
+            self.ip = self.connection_file.removesuffix(".json")
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+        search_path = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
         environment = os.environ | {
             "IPYTHONDIR": str(self.scratch),
             "MATPLOTLIBRC": str(self.scratch / "matplotlibrc"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "RISKSTATS_KERNEL": "1",
             "OPENBLAS_NUM_THREADS": "1",
-            "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]),
+            "PYTHONPATH": os.pathsep.join(filter(None, search_path)),
+            "RISKSTATS_KERNEL": "1",  # see chapter/jupyter.py
         }
         environment.pop("PYTHONSTARTUP", None)
-        own = {"env": environment, "cwd": str(self.folder), "stdout": DEVNULL, "stderr": DEVNULL}
-        await super().start_kernel(**options | own)
-
-    def client(self, **options: Any) -> Any:
-        self.clients.append(super().client(**options))
-        return self.clients[-1]
+        options.update(env=environment, cwd=str(self.folder), stdout=DEVNULL, stderr=DEVNULL)
+        await super().start_kernel(**options)
 
     def end(self) -> None:
         with suppress(AttributeError, OSError):  # not started yet, or gone already
             self.provisioner.process.kill()  # type: ignore[union-attr]
             self.provisioner.process.wait()  # type: ignore[union-attr]
-
-
-def _execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: _Kernel) -> list[Any]:
-    """The notebook's own cells with their outputs, without those that are added to run it."""
-    cells = [nbformat.v4.new_code_cell(RESET)] * notebook.ours + notebook.cells
-    cells.append(nbformat.v4.new_code_cell("pass"))  # a last cell's plots are drawn when another cell starts
-    try:
-        ran = papermill.execute_notebook(
-            nbformat.v4.new_notebook(cells=cells),
-            None,
-            dict(parameters),
-            kernel_name="python3",
-            language="python",
-            progress_bar=False,
-            km=kernel,
-        )
-    except PapermillExecutionError as error:
-        injected = bool(parameters) and error.cell_index - notebook.ours > (notebook.parameters_cell or 0)
-        cause = f"{error.ename}: {' '.join(str(error.evalue).split())[:300]}"
-        raise notebook.failure(error.cell_index - notebook.ours - injected, cause) from None
-    except Exception as error:  # such as a kernel that ran out of memory
-        cause = " ".join(str(error).split())[:300]
-        raise ChildProcessError(f"{notebook.name}.ipynb could not be run: {cause}") from None
-    finally:
-        while kernel.clients:
-            kernel.clients.pop().stop_channels()
-    return [cell for cell in ran.cells[notebook.ours : -1] if "injected-parameters" not in cell.metadata.tags]
 
 
 @contextmanager

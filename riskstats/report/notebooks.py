@@ -1,14 +1,16 @@
 """The notebooks of a report: ours, and a reader's own."""
 
+import ast
 import re
+import shlex
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from ..parameters import CHAPTER_GROUPS, notebooks_in
+from ..parameters import CHAPTER_GROUPS, Parameters, as_flag, as_variable, notebooks_in, read
 
 CHAPTERS = list(CHAPTER_GROUPS)
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -16,41 +18,96 @@ PACKAGE = Path(__file__).resolve().parents[1]
 FOLDER = next(iter(PACKAGE.glob("report/chapters")), PACKAGE.parent / "notebooks")
 
 
-def tags(cell: Any) -> list[str]:
-    return cell.metadata.get("tags", [])
+def tags(cell: Any) -> set[str]:
+    return set(cell.metadata.get("tags", []))
+
+
+def is_collapsed(cell: Any) -> bool:
+    """Whether JupyterLab hides the cell's source."""
+    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
+
+
+def in_one_line(problem: object) -> str:
+    return " ".join(str(problem).split())[:300]
 
 
 class Notebook:
     """A notebook as it was when it was read, with no outputs."""
 
     def __init__(self, path: Path, ours: bool) -> None:
-        self.name, self.folder, self.ours = path.stem, path.absolute().parent, ours
+        self.path = path
+        self.name = path.stem
+        self.folder = path.absolute().parent
+        self.ours = ours
         self.bytes = path.read_bytes()
         try:
             with warnings.catch_warnings(action="ignore"):  # of cells without ids, which we do not need
                 stored = nbformat.reads(self.bytes.decode("utf-8-sig"), 4, capture_validation_error={})
             self.cells = [_bare(cell) for cell in stored.cells if "injected-parameters" not in tags(cell)]
         except Exception as error:  # nbformat raises many kinds
-            raise ChildProcessError(f"{path.name} is not a notebook: {str(error).splitlines()[0][:200]}") from None
-        self.parameters_cell = next((i for i, cell in enumerate(self.cells) if "parameters" in tags(cell)), None)
+            raise ChildProcessError(f"{path.name} is not a notebook: {in_one_line(error)}") from None
+        source = next((cell.source for cell in self.cells if "parameters" in tags(cell)), "")
+        self._saved = _assignments(source)
 
     def declared(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the parameters that its `parameters` cell assigns."""
-        source = "" if self.parameters_cell is None else self.cells[self.parameters_cell].source
-        names = re.findall(r"\w+", " ".join(re.findall(r"(?m)(?:^|;) *([\w, ]+?) *(?::[^=\n]+)?=(?!=)", source)))
-        return {name: value for name, value in parameters.items() if name in names}
+        return {name: value for name, value in parameters.items() if name in self._saved}
+
+    def unheeded(self, parameters: Parameters) -> Iterator[str]:
+        """A warning for each value that was saved in the notebook, and that this build replaces with the default."""
+        defaults = read({})
+        for name in self.declared(parameters.for_notebooks()):
+            default = getattr(defaults, name)
+            try:
+                value = ast.literal_eval(self._saved[name])
+                is_default = getattr(read({name: value}), name) == default
+            except (SyntaxError, TypeError, ValueError):  # computed, or not a value that the report takes
+                value = "..."
+                is_default = False
+            if not is_default and getattr(parameters, name) == default:
+                typed = shlex.quote(str(value))
+                yield (
+                    f"{self.name}.ipynb sets {name} = {self._saved[name]}, but a build takes its parameters from the "
+                    f"command line: make report {as_variable(name)}={typed}, or {as_flag(name)} {typed}"
+                )
 
     def failure(self, index: int, cause: object) -> ChildProcessError:
-        """An error that names a cell by its place in the notebook and by its first line."""
-        start = self.cells[index].source.strip().partition("\n")[0][:50]
-        return ChildProcessError(f"{self.name}.ipynb failed in cell {index + 1} ({start}): {cause}")
+        return ChildProcessError(f"{self.name}.ipynb failed in {self._cell_name(index)}: {in_one_line(cause)}")
+
+    def warning(self, index: int, problem: str) -> str:
+        return f"{self.name}.ipynb, {self._cell_name(index)}: {in_one_line(problem)}"
+
+    def _cell_name(self, index: int) -> str:
+        first_line = self.cells[index].source.strip().partition("\n")[0]
+        return f"cell {index + 1} ({first_line[:50]})"
+
+
+def _assignments(source: str) -> dict[str, str]:
+    """The code of the value that a cell gives to each name."""
+    try:
+        tree = ast.parse(re.sub(r"(?m)^[%!].*", "", source))  # without IPython's own commands
+    except SyntaxError:  # running the cell will name it
+        return {}
+    values = {}
+    for statement in tree.body:
+        match statement:
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=items)):
+                values.update(zip(targets, items))
+            case ast.Assign(targets=targets, value=value):
+                values.update(dict.fromkeys(targets, value))
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                values[target] = value
+    return {ast.unparse(target): ast.unparse(value) for target, value in values.items()}
 
 
 def _bare(cell: Any) -> Any:
-    make = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
-    bare = make.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source, metadata={"tags": tags(cell)})
-    bare.metadata["collapsed_source"] = bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
-    bare.update({"attachments": cell.attachments} if "attachments" in cell else {})
+    """A cell with only what a build reads of it."""
+    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+    make = makers.get(cell.cell_type, nbformat.v4.new_raw_cell)
+    metadata = {"tags": sorted(tags(cell)), "jupyter": {"source_hidden": is_collapsed(cell)}}
+    bare = make(cell.source, metadata=metadata)
+    if "attachments" in cell:
+        bare.attachments = cell.attachments
     return bare
 
 
@@ -58,6 +115,8 @@ def gather(folder: Path | None = None, chosen: Collection[str] | None = None) ->
     """Our chapters, or the chosen ones, and then the other notebooks in the reader's folder."""
     ours = [FOLDER / f"{name}.ipynb" for name in CHAPTERS]
     ours = [path for path in ours if path.exists()]
-    theirs = [path for path in notebooks_in(folder) if not any(map(path.samefile, ours))] if folder else []
-    ours = [path for path in ours if chosen is None or path.stem in chosen]
-    return [Notebook(path, path in ours) for path in ours + theirs]
+    notebooks = [Notebook(path, ours=True) for path in ours if chosen is None or path.stem in chosen]
+    for path in notebooks_in(folder) if folder else []:
+        if not any(map(path.samefile, ours)):
+            notebooks.append(Notebook(path, ours=False))
+    return notebooks

@@ -3,32 +3,42 @@
 import signal
 import sys
 from contextlib import closing
-from itertools import count
+from typing import Any
 
 import nbformat
 
 from .kernels import handling_signals, run_all
-from .notebooks import gather, tags
+from .notebooks import Notebook, gather, tags
 
 
 def refresh() -> None:
-    with handling_signals(signal.default_int_handler), closing(run_all([(each, {}) for each in gather()])) as results:
+    jobs: dict[Notebook, dict[str, Any]] = {notebook: {} for notebook in gather()}
+    with handling_signals(signal.default_int_handler), closing(run_all(jobs)) as results:
         executed = dict(results)
-    paths = {notebook: notebook.folder / f"{notebook.name}.ipynb" for notebook in executed}
-    for notebook, path in paths.items():
-        if path.read_bytes() != notebook.bytes:
-            raise OSError(f"{path.name} was saved while it ran, so nothing was stored; run this again")
-    for notebook, path in paths.items():
-        stored, numbers = nbformat.reads(notebook.bytes.decode(), 4), count(1)
-        own = [cell for cell in stored.cells if "injected-parameters" not in tags(cell)]
-        for cell, ran in zip(own, executed[notebook], strict=True):
-            if cell.cell_type == "code":  # only the outputs are taken: papermill adds timings
-                cell.update(outputs=ran.outputs, execution_count=next(numbers))
-                for output in cell.outputs:
-                    output.update({"execution_count": cell.execution_count} if "execution_count" in output else {})
-        draft = path.with_name(f".riskstats-{notebook.name}")
-        draft.write_text(nbformat.writes(stored) + "\n", encoding="utf-8", newline="\n")
-        draft.replace(path)
+    for notebook in executed:
+        if notebook.path.read_bytes() != notebook.bytes:
+            raise OSError(f"{notebook.path.name} was saved while it ran, so nothing was stored; run this again")
+    for notebook, result in executed.items():
+        draft = notebook.folder / f".riskstats-{notebook.name}"
+        draft.write_text(_with_outputs(notebook, result.cells), encoding="utf-8", newline="\n")
+        draft.replace(notebook.path)
+        for warning in result.warnings:
+            print(f"riskstats: {warning}", file=sys.stderr)
+
+
+def _with_outputs(notebook: Notebook, executed: list[Any]) -> str:
+    """The notebook's file with new outputs, numbered as if run from the top, and with no other change."""
+    stored = nbformat.reads(notebook.bytes.decode("utf-8-sig"), 4)
+    own = [cell for cell in stored.cells if "injected-parameters" not in tags(cell)]
+    number = 0
+    for cell, ran in zip(own, executed, strict=True):
+        if cell.cell_type == "code":
+            number += 1
+            cell.update(outputs=ran.outputs, execution_count=number)
+            for output in cell.outputs:
+                if "execution_count" in output:
+                    output.execution_count = number
+    return str(nbformat.writes(stored)) + "\n"
 
 
 if __name__ == "__main__":

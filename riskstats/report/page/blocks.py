@@ -3,83 +3,103 @@
 A code cell and the publishing cells right after it make one *result*: what they show, and the first one's code.
 """
 
-import re
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from textwrap import dedent
 from typing import Any, TypedDict
 
-from ...parameters import CHAPTER_GROUPS, read
-from ..notebooks import Notebook, tags
-from .code import highlighted, preamble
-from .typeset import Typesetter, anchor_of
+from nbformat import from_dict
 
-Block = dict[str, Any]
-PLACEHOLDERS = ("calculator", "live-map", "study-figures")  # tags of cells that the page replaces
+from ...parameters import CHAPTER_GROUPS, read
+from ..notebooks import Notebook, is_collapsed, tags
+from .code import highlighted, preamble
+from .outputs import Block, block_of
+from .typeset import Typesetter
+
+PLACEHOLDERS = {"calculator", "live-map", "study-figures"}  # tags of cells that the page replaces
 LEFT_OUT = {"parameters", "notebook-only"}
+MARKDOWN = "text/markdown"
 
 
 class Part(TypedDict):
     name: str
     group: str
     blocks: list[Block]
-    headings: list[dict[str, Any]]
+    headings: list[dict[str, Any]]  # the title first
     glyphs: dict[str, str]
     code: str  # all that the page shows, for print
+    warnings: list[str]
 
 
 def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> Part:
     """`cells` are the notebook's with their outputs, and `given` the parameters that they ran with."""
-    writer = _Writer(notebook, cells, given)
-    typesetter = writer.typesetter
+    values = dict(given)
+    if any("chapter.rule_sets" in cell.source for cell in cells if "notebook-only" in tags(cell)):
+        values["rule_sets"] = [str(rules) for rules in read(given).rule_sets]
+    writer = _Writer(notebook, values)
+    on_page = [_Cell.of(cell, index) for index, cell in enumerate(cells) if _is_on_page(cell)]
     blocks: list[Block] = []
-    opening = next((cell.source for cell in cells if cell.cell_type == "markdown" and cell.source.strip()), "")
-    if not re.match(r"\s*(# |.*\n=+\s*$)", opening, re.MULTILINE):
-        blocks.append({"kind": "html", "html": typesetter.heading(typesetter.text(notebook.name), 1)})
-    for passage in _passages([cell for cell in cells if _is_on_page(cell)]):
-        blocks += writer.fold(passage) if _is_folded(passage[0]) else writer.passage(passage)
+    for passage in _passages(on_page):
+        blocks += writer.fold(passage) if passage[0].is_folded else writer.passage(passage)
+    typesetter = writer.typesetter
+    title = typesetter.title or escape(notebook.name)
     return Part(
         name=notebook.name,
         group=CHAPTER_GROUPS.get(notebook.name, "") if notebook.ours else "Added chapters",
-        blocks=blocks,
-        headings=typesetter.headings,
-        glyphs=typesetter.glyphs,
-        code="\n\n".join(cell.source for cell in cells if _shows_code(cell) and _is_on_page(cell)),
+        blocks=[{"kind": "html", "html": f'<h2 id="{typesetter.anchor}">{title}</h2>'}, *blocks],
+        headings=[{"level": 1, "anchor": typesetter.anchor, "html": title}, *typesetter.headings],
+        glyphs=typesetter.formulas.glyphs,
+        code="\n\n".join(cell.source for cell in on_page if cell.shows_code),
+        warnings=writer.warnings,
     )
 
 
 def _is_on_page(cell: Any) -> bool:
-    if set(PLACEHOLDERS) & set(tags(cell)):
+    if PLACEHOLDERS & tags(cell):
         return True
-    return cell.cell_type != "raw" and bool(cell.source.strip()) and not LEFT_OUT & set(tags(cell))
+    return cell.cell_type != "raw" and bool(cell.source.strip()) and not LEFT_OUT & tags(cell)
 
 
-def _is_folded(cell: Any) -> bool:
-    return "detail" in tags(cell)
+@dataclass
+class _Cell:
+    index: int
+    source: str
+    tags: set[str]
+    outputs: list[Any]  # a Markdown cell has its text as its one output
+    is_folded: bool
+    is_publishing: bool
+    shows_code: bool
+
+    @classmethod
+    def of(cls, cell: Any, index: int) -> "_Cell":
+        is_code = cell.cell_type == "code"
+        text = from_dict({"output_type": "display_data", "data": {MARKDOWN: cell.source}, "metadata": {}})
+        hides_code = is_collapsed(cell) or tags(cell) & {"hide-code", *PLACEHOLDERS}
+        return cls(
+            index=index,
+            source=cell.source,
+            tags=tags(cell),
+            outputs=cell.outputs if is_code else [text],
+            is_folded="detail" in tags(cell),
+            is_publishing=is_code and is_collapsed(cell),
+            shows_code=is_code and not hides_code,
+        )
 
 
-def _is_publishing(cell: Any) -> bool:
-    return cell.cell_type == "code" and cell.metadata.get("collapsed_source", False)
-
-
-def _shows_code(cell: Any) -> bool:
-    hidden = _is_publishing(cell) or {"hide-code", *PLACEHOLDERS} & set(tags(cell))
-    return cell.cell_type == "code" and not hidden
-
-
-def _prose(cell: Any) -> tuple[Any, str] | None:
-    """Where a cell's opening Markdown is, written or computed, as a dict and its key."""
-    if cell.cell_type == "markdown":
-        return cell, "source"
-    for output in cell.outputs:
-        if "text/markdown" in output.get("data", {}) and "riskstats" not in output.metadata:
-            return output.data, "text/markdown"
+def _first_prose(cells: list[_Cell]) -> dict[str, str] | None:
+    """The data of these cells' first Markdown, whether written or computed. Captions do not count."""
+    for cell in cells:
+        for output in cell.outputs:
+            if MARKDOWN in output.get("data", {}) and "riskstats" not in output.metadata:
+                return output.data
     return None
 
 
-def _passages(cells: list[Any]) -> list[list[Any]]:
+def _passages(cells: list[_Cell]) -> list[list[_Cell]]:
     """The cells in runs, each of which is one fold or is not folded."""
-    passages: list[list[Any]] = []
+    passages: list[list[_Cell]] = []
     for cell in cells:
         if not passages or _ends_passage(passages[-1], cell):
             passages.append([])
@@ -87,21 +107,19 @@ def _passages(cells: list[Any]) -> list[list[Any]]:
     return passages
 
 
-def _ends_passage(passage: list[Any], cell: Any) -> bool:
-    if _is_folded(cell) != _is_folded(passage[0]):
+def _ends_passage(passage: list[_Cell], cell: _Cell) -> bool:
+    if cell.is_folded != passage[0].is_folded:
         return True
-    prose = _prose(cell)
-    if prose is None or not _is_folded(cell):
-        return False
-    holder, key = prose
-    return holder[key].startswith("### ") and any(map(_prose, passage))
+    prose = _first_prose([cell])
+    has_heading = prose is not None and prose[MARKDOWN].startswith("### ")
+    return cell.is_folded and has_heading and _first_prose(passage) is not None
 
 
-def _results(cells: list[Any]) -> list[list[Any]]:
+def _results(cells: list[_Cell]) -> list[list[_Cell]]:
     """Each cell with the publishing cells that belong to it."""
-    results: list[list[Any]] = []
+    results: list[list[_Cell]] = []
     for cell in cells:
-        if results and _is_publishing(cell) and _shows_code(results[-1][0]):
+        if results and cell.is_publishing and results[-1][0].shows_code:
             results[-1].append(cell)
         else:
             results.append([cell])
@@ -111,87 +129,69 @@ def _results(cells: list[Any]) -> list[list[Any]]:
 class _Writer:
     """Turns one notebook's cells into blocks, from the first to the last."""
 
-    def __init__(self, notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> None:
+    def __init__(self, notebook: Notebook, values: Mapping[str, Any]) -> None:
         self.notebook = notebook
-        self.indexes = {id(cell): index for index, cell in enumerate(cells)}
-        self.typesetter = Typesetter(anchor_of(notebook.name, notebook.ours), notebook.folder)
+        self.values = values
+        self.typesetter = Typesetter(notebook)
         self.setups: list[tuple[int, str]] = []  # each with the number of its section, which is 0 before the first
-        self.values = dict(given)
-        if any("chapter.rule_sets" in cell.source for cell in cells if "notebook-only" in tags(cell)):
-            self.values["rule_sets"] = [str(rules) for rules in read(given).rule_sets]
+        self.warnings: list[str] = []
 
-    def fold(self, cells: list[Any]) -> list[Block]:
-        """The cells, folded under their first line of prose."""
-        prose = next(filter(None, map(_prose, _results(cells)[0])), None)
-        if prose is None:
-            line = cells[0].source.partition("\n")[0]
-        else:
-            holder, key = prose
-            line, _, holder[key] = holder[key].lstrip().partition("\n")
+    def fold(self, cells: list[_Cell]) -> list[Block]:
+        """The cells, folded under the first line of prose that their first result has, or else of code."""
+        line = cells[0].source.partition("\n")[0]
+        prose = _first_prose(_results(cells)[0])
+        if prose is not None:
+            line, _, rest = prose[MARKDOWN].lstrip().partition("\n")
+            prose[MARKDOWN] = dedent(rest)
         with self._naming(cells[0]):
             summary = self.typesetter.phrase(line.lstrip("# "))
         anchor = self.typesetter.new_anchor(summary) if line.startswith("#") else ""
         opening = {"kind": "fold", "summary": summary, "anchor": anchor}
         return [opening, *self.passage(cells), {"kind": "html", "html": "</details>"}]
 
-    def passage(self, cells: list[Any]) -> list[Block]:
-        return [block for cell, *publishing in _results(cells) for block in self._result(cell, publishing)]
+    def passage(self, cells: list[_Cell]) -> list[Block]:
+        blocks = []
+        for cell, *publishing in _results(cells):
+            blocks += self._result(cell, publishing) if cell.shows_code else self._outputs(cell)
+        return blocks
 
-    def _result(self, cell: Any, publishing: list[Any]) -> list[Block]:
-        shown = self._shown(cell)
-        published = [block for each in publishing for block in self._shown(each)]
-        if not _shows_code(cell):
-            return shown
+    def _result(self, cell: _Cell, publishing: list[_Cell]) -> list[Block]:
+        code = self._code(cell)
+        shown = self._outputs(cell)
+        published = [block for each in publishing for block in self._outputs(each)]
+        if published:  # it says in words what was printed, so the print stays with the code
+            prints = [block["text"].rstrip("\n") for block in shown if block["kind"] == "text"]
+            code["printed"] = "\n".join(prints)
+            shown = [block for block in shown if block["kind"] != "text"]
+        if "example" in cell.tags:
+            return [code | {"kind": "example"}, *shown, *published]
+        if "setup" in cell.tags and not code["printed"]:
+            return [*shown, *published]
+        return [*shown, *published, code]
+
+    def _code(self, cell: _Cell) -> Block:
         section = sum(heading["level"] == 2 for heading in self.typesetter.headings)
         setups = [source for place, source in self.setups if place in (0, section)]
-        code = {"needs": preamble(cell.source, setups, self.values), "html": highlighted(cell.source), "printed": ""}
-        if "setup" in tags(cell):
+        if "setup" in cell.tags:
             self.setups.append((section, cell.source.strip()))
-        if published:
-            code["printed"] = "\n".join(block["text"].rstrip("\n") for block in shown if block["kind"] == "text")
-            shown = [block for block in shown if block["kind"] != "text"]
-        if "example" in tags(cell):
-            return [code | {"kind": "example"}, *shown, *published]
-        if "setup" in tags(cell) and not code["printed"]:
-            return [*shown, *published]
-        return [*shown, *published, code | {"kind": "code"}]
+        needs = preamble(cell.source, setups, self.values)
+        return {"kind": "code", "needs": needs, "html": highlighted(cell.source), "printed": ""}
 
-    def _shown(self, cell: Any) -> list[Block]:
-        """A cell's blocks, without its code."""
-        for tag in PLACEHOLDERS:
-            if tag in tags(cell):
-                return [{"kind": tag}]
+    def _outputs(self, cell: _Cell) -> list[Block]:
+        if cell.tags & PLACEHOLDERS:
+            return [{"kind": min(cell.tags & PLACEHOLDERS)}]
         with self._naming(cell):
-            if cell.cell_type == "markdown":
-                return [{"kind": "html", "html": self.typesetter.html(cell.source)}]
-            return [block for output in cell.outputs for block in _output(output, self.typesetter)]
+            blocks = [block_of(output, self.typesetter) for output in cell.outputs]
+        return [block for block in blocks if block]
 
     @contextmanager
-    def _naming(self, cell: Any) -> Iterator[None]:
-        """Name the cell in whatever goes wrong with it, such as an unknown TeX command or a missing picture."""
-        self.typesetter.attachments = cell.get("attachments", {})
+    def _naming(self, cell: _Cell) -> Iterator[None]:
+        """Name the cell in each warning, and in any error, such as a missing picture."""
+        self.typesetter.attachments = self.notebook.cells[cell.index].get("attachments", {})
         try:
             yield
         except Exception as error:
-            cause = " ".join(str(error).split())[:300] or type(error).__name__
-            raise self.notebook.failure(self.indexes[id(cell)], cause) from None
-
-
-def _output(output: Any, typesetter: Typesetter) -> Iterator[Block]:
-    data, block = output.get("data", {}), output.get("metadata", {}).get("riskstats")
-    if block is not None:  # from a Chapter; the captions that it shows in Jupyter have an empty block
-        if block:
-            yield {**block, "html": data.get("text/html", ""), "caption": typesetter.phrase(block["caption"])}
-    elif "text/markdown" in data:
-        yield {"kind": "html", "html": typesetter.html(data["text/markdown"])}
-    elif kind := next((kind for kind in ("image/png", "image/jpeg", "image/svg+xml") if kind in data), None):
-        content = b64encode(data[kind].encode()).decode() if "svg" in kind else "".join(data[kind].split())
-        yield {"kind": "image", "address": f"data:{kind};base64,{content}"}
-    elif "text/html" in data:
-        yield {"kind": "html", "html": f'<div class="scroll" tabindex="0">{data["text/html"]}</div>'}
-    elif "text/latex" in data:
-        yield {"kind": "html", "html": typesetter.block_math(data["text/latex"].strip().strip("$"))}
-    elif output.get("name") != "stderr":
-        text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", [])[-1:])
-        if text:
-            yield {"kind": "text", "text": re.sub(r"\x1b\[[0-9;]*[a-zA-Z]", "", text)}
+            raise self.notebook.failure(cell.index, str(error) or type(error).__name__) from None
+        for problem in dict.fromkeys(self.typesetter.warnings):
+            self.warnings.append(self.notebook.warning(cell.index, problem))
+        self.typesetter.warnings.clear()

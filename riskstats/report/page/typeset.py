@@ -1,120 +1,173 @@
-"""Markdown to HTML, with mathematics as inline SVG so that the page needs no fonts and no scripts."""
+"""A chapter's Markdown, HTML and TeX as HTML for the page.
+
+As in JupyterLab, formulas are lifted out before the Markdown is parsed, so that a | or a + in one means nothing to it.
+"""
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from html import escape, unescape
-from itertools import chain, count
 from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from xml.etree import ElementTree
 
-import mistune
+from markdown_it import MarkdownIt
 
-from ..notebooks import CHAPTERS
+from ..notebooks import CHAPTERS, Notebook
+from .formulas import FORMULA, Formulas
+from .sanitize import sanitized
 
-FONT_SIZE = 24
-# Jupyter takes an environment such as align as mathematics, with no dollars around it.
-BARE_MATH = re.compile(r"(?sm)```.*?```|\$\$.*?\$\$|^\\begin\{([a-z]+\*?)\}.*?\\end\{\1\}")
+_MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "strikethrough", "smartquotes"])
+_LIFTED = re.compile(r"LIFTEDFORMULA(\d+)X")
+_NOT_PROSE = re.compile(r"""(?s)(<pre\b.*?</pre>|<code\b.*?</code>|<style\b.*?</style>|<(?:[^>"]|"[^"]*")*>)""")
 
 
-class Typesetter(mistune.HTMLRenderer):
-    """Renders one chapter. It collects the headings, and the glyphs that the formulas share."""
+class Typesetter:
+    """Renders one chapter. It collects the title, the other headings, and what it could not show."""
 
-    def __init__(self, anchor: str, folder: Path) -> None:
-        super().__init__(escape=True)
-        self.anchor, self.folder = anchor, folder
+    def __init__(self, notebook: Notebook) -> None:
+        self.notebook = notebook
+        self.anchor = anchor_of(notebook.name, notebook.ours)
+        self.formulas = Formulas()
+        self.title: str | None = None
         self.headings: list[dict[str, Any]] = []
-        self._taken: set[str] = set()
-        self.glyphs: dict[str, str] = {}
+        self.warnings: list[str] = []
         self.attachments: Mapping[str, Mapping[str, str]] = {}  # of the cell being rendered
-        self._markdown = mistune.create_markdown(renderer=self, plugins=["table", "strikethrough", "math"])
+        self._anchors: set[str] = set()
 
     def html(self, markdown: str) -> str:
-        markdown = re.sub(r"(?<=[0-9])\s+v\s+(?=[0-9])", " v ", markdown)
-        markdown = re.sub(BARE_MATH, lambda found: found[0] if found[1] is None else f"$$\n{found[0]}\n$$", markdown)
-        text = str(self._markdown(markdown))
-        return text.replace("<table>", '<div class="scroll" tabindex="0"><table class="prose">').replace(
-            "</table>", "</table></div>"
-        )
+        html = self._with_formulas(markdown, lambda text: self._clean(_MARKDOWN.render(text)))
+        html = re.sub(r"(?s)<pre><code\b[^>]*>(.*?)\n?</code></pre>", r'<pre class="code">\1</pre>', html)
+        html = re.sub(r"<table\b[^>]*>", '<div class="scroll" tabindex="0"><table class="prose">', html)
+        html = html.replace("</table>", "</table></div>")
+        return re.sub(r"(?s)<h([1-6])\b[^>]*>(.*?)</h\1>", self._heading, html)
 
     def phrase(self, markdown: str) -> str:
         """HTML for a caption, without a paragraph around it."""
-        return self.html(markdown).strip().removeprefix("<p>").removesuffix("</p>")
+        return self._with_formulas(markdown, lambda text: self._clean(_MARKDOWN.renderInline(text)))
 
-    def text(self, text: str) -> str:
-        """Curly quotes, and no line break inside a battle such as 10 v 10."""
-        text = re.sub(r'"([^"]*)"', r"“\1”", text.replace("'", "’"))
-        return super().text(re.sub(r"(?<=[0-9]) v (?=[0-9])", "\N{NO-BREAK SPACE}v\N{NO-BREAK SPACE}", text))
+    def html_output(self, html: str) -> str:
+        html = self._clean(html, is_output=True)
+        html = _in_prose(html, lambda text: self._with_formulas(unescape(text), escape) if "$" in text else text)
+        return f'<div class="scroll output-html" tabindex="0">{html}</div>'
 
-    def heading(self, text: str, level: int, **attrs: Any) -> str:
-        """The first heading of the top level is the chapter's title, and any later one a section."""
-        level = max(level, 2) if self.headings else level
-        anchor = self.anchor if level == 1 else self.new_anchor(text)
-        self.headings.append({"level": level, "anchor": anchor, "html": re.sub(r"</?a\b.*?>", "", text)})
-        return f'<h{min(level + 1, 6)} id="{anchor}">{text}</h{min(level + 1, 6)}>\n'
+    def latex_output(self, text: str) -> str:
+        """Words with formulas among them, or else one formula, which is displayed."""
+        text = re.sub(r"(?<!\\)\\(?=[][()])", r"\\\\", text.strip())  # \( is \\( in Markdown
+        if re.fullmatch(r"\$[^$]+\$", text) or ("\\" in text and not FORMULA.search(text)):
+            text = f"$${text.strip('$')}$$"
+        return f"<p>{self._with_formulas(text, escape)}</p>"
 
     def new_anchor(self, html: str) -> str:
-        words = f"{self.anchor}-{_slug(unescape(re.sub(r'<.*?>', '', html)))}"
-        anchor = next(each for each in chain([words], (f"{words}-{n}" for n in count(2))) if each not in self._taken)
-        self._taken.add(anchor)
+        """An unused id for a place with these words."""
+        words = unescape(re.sub(r"<.*?>", "", html))
+        anchor = first_choice = f"{self.anchor}-{_slug(words)}"
+        number = 1
+        while anchor in self._anchors:
+            number += 1
+            anchor = f"{first_choice}-{number}"
+        self._anchors.add(anchor)
         return anchor
 
-    def link(self, text: str, url: str, title: str | None = None) -> str:
+    def _with_formulas(self, text: str, render: Callable[[str], str]) -> str:
+        """The text as `render` makes it HTML, without letting it see the formulas."""
+        formulas: list[str] = []
+
+        def lift(found: re.Match[str]) -> str:
+            if not found["formula"]:
+                return found[0]
+            line = text[: found.start()].rpartition("\n")[2]
+            formulas.append(found[0].replace("\n>", "\n") if line.startswith(">") else found[0])
+            return f"LIFTEDFORMULA{len(formulas) - 1}X"
+
+        def typeset(prose: str) -> str:
+            prose = re.sub(r"(?<=[0-9])\s+v\s+(?=[0-9])", "\N{NO-BREAK SPACE}v\N{NO-BREAK SPACE}", prose)  # 10 v 10
+            return _LIFTED.sub(lambda mark: self._formula(formulas[int(mark[1])]), prose)
+
+        html = _in_prose(render(FORMULA.sub(lift, text)), typeset)
+        return _LIFTED.sub(lambda mark: escape(formulas[int(mark[1])]), html)  # those in code and in attributes
+
+    def _formula(self, formula: str) -> str:
+        try:
+            return self.formulas.html(formula)
+        except ValueError as error:
+            problem = f"{formula[:120]} cannot be typeset: {error}"
+        if self.notebook.ours:
+            raise ValueError(problem)
+        self.warnings.append(f"{problem}; the page shows its TeX")
+        return f'<code class="tex">{escape(formula)}</code>'
+
+    def _heading(self, heading: re.Match[str]) -> str:
+        """A first heading of the top level is the title, and leaves its place. A later one is a section."""
+        level = int(heading[1])
+        html = heading[2]
+        unlinked = re.sub(r"</?a\b.*?>", "", html)
+        if level == 1 and self.title is None and not self.headings:
+            self.title = unlinked
+            return ""
+        level = max(level, 2)
+        anchor = self.new_anchor(html)
+        self.headings.append({"level": level, "anchor": anchor, "html": unlinked})
+        tag = f"h{min(level + 1, 6)}"  # the page's own title is the h1
+        return f'<{tag} id="{anchor}">{html}</{tag}>'
+
+    def _clean(self, html: str, is_output: bool = False) -> str:
+        """Sanitized HTML, whose links lead into the page and whose pictures are embedded."""
+
+        def rewrite(tag: str, attribute: str, value: str) -> str | None:
+            if attribute == "href":
+                return self._target(value)
+            if attribute in ("id", "name") and not is_output:
+                return self.new_anchor(value)
+            plays_a_file = tag in ("audio", "video", "source") and attribute == "src" and not value.startswith("data:")
+            if plays_a_file or (attribute == "style" and "url(" in value):
+                self.warnings.append(f"the page leaves out {value[:80]}, which is another file")
+                return None
+            return value
+
+        html, removed = sanitized(html, rewrite, is_output)
+        if removed:
+            self.warnings.append("the page leaves out " + ", ".join(f"<{tag}>" for tag in removed))
+        html = re.sub(r"(?s)<a>(.*?)</a>", r"\1", html)
+        return re.sub(r"""<img\b(?:[^>"]|"[^"]*")*>""", self._picture, html)
+
+    def _target(self, url: str) -> str | None:
         """A link to a notebook, or into one, leads to that place in the page. Other files do not travel with it."""
-        if urlsplit(url).scheme:
-            return super().link(text, url, title)
+        if re.match(r"\w+:", url):
+            return url
         file, _, place = unquote(url).partition("#")
         if file and not file.endswith(".ipynb"):
-            return text
+            return None
+        if place.startswith(("figure-", "table-")):
+            return f"#{place}"
         name = Path(file).stem
         chapter = anchor_of(name, name in CHAPTERS) if file else self.anchor
-        anchor = place if place.startswith(("figure-", "table-")) else f"{chapter}-{_slug(place)}".removesuffix("-")
-        return f'<a href="#{escape(anchor)}">{text}</a>'
+        return f"#{chapter}-{_slug(place)}".removesuffix("-")
 
-    def image(self, text: str, url: str, title: str | None = None) -> str:
+    def _picture(self, tag: re.Match[str]) -> str:
         """A picture beside the notebook, or attached to the cell, is embedded. One on the web becomes a link."""
-        scheme, name = urlsplit(url).scheme, unquote(url.removeprefix("attachment:"))
-        if scheme == "attachment":
-            url = "data:{};base64,{}".format(*next(iter(self.attachments[name].items())))
-        elif not scheme:
-            url = f"data:{guess_type(name)[0]};base64,{b64encode((self.folder / name).read_bytes()).decode()}"
-        elif scheme != "data":
-            return super().link(text or escape(url), url, title)
-        return f'<img src="{escape(url)}" alt="{mistune.util.striptags(text)}">'
+        attributes = {"alt": "", "src": "data:,"} | dict(re.findall(r'([\w-]+)="([^"]*)"', tag[0]))
+        url = urlsplit(unescape(attributes["src"]))
+        name = unquote(url.path)
+        if url.netloc:
+            self.warnings.append(f"the page needs no network, so it only links to the picture {url.geturl()}")
+            return f'<a href="{attributes["src"]}">{attributes["alt"] or attributes["src"]}</a>'
+        if url.scheme == "attachment":
+            kind, content = next(iter(self.attachments[name].items()))
+            attributes["src"] = escape(f"data:{kind};base64,{content}")
+        elif url.scheme != "data":
+            content = b64encode((self.notebook.folder / name).read_bytes()).decode()
+            attributes["src"] = f"data:{guess_type(name)[0] or 'image/png'};base64,{content}"
+        attributes["class"] = "as-is"
+        return "<img " + " ".join(f'{key}="{value}"' for key, value in attributes.items()) + ">"
 
-    def block_code(self, code: str, info: str | None = None) -> str:
-        return f'<pre class="code">{escape(code.rstrip())}</pre>\n'
 
-    def inline_math(self, tex: str) -> str:
-        return self._formula(tex, inline=True)
-
-    def block_math(self, tex: str) -> str:
-        return f'<span class="formula scroll" tabindex="0">{self._formula(tex, inline=False)}</span>\n'
-
-    def _formula(self, tex: str, inline: bool) -> str:
-        from latex2mathml.converter import convert  # slow to load, and a rerun at a new size has no formulas
-        from ziamath.zmath import Latex
-
-        tex = " ".join(re.sub(r"(?<!\\)%.*", "", tex).split())
-        if unknown := re.search(r"\\[a-zA-Z]+", convert(tex)):  # ziamath would print it as it stands
-            raise ValueError(f"unknown TeX command {unknown[0]} in {tex}")
-        svg = Latex(tex, size=FONT_SIZE, inline=inline).svgxml()
-        body = ""
-        for element in svg:
-            text = ElementTree.tostring(element, encoding="unicode").replace('"black"', '"currentColor"')
-            if element.tag == "symbol":
-                self.glyphs.setdefault(element.attrib["id"], text)
-            else:
-                body += text
-        _, top, width, height = (float(n) / FONT_SIZE * 1.06 for n in svg.attrib["viewBox"].split())
-        style = f"--width:{width:.3f}em;height:{height:.3f}em;vertical-align:{-top - height:.3f}em"
-        return (
-            f'<svg class="math" role="img" aria-label="{escape(tex)}" viewBox="{svg.attrib["viewBox"]}" '
-            f'style="{style}">{body}</svg>'
-        )
+def _in_prose(html: str, change: Callable[[str], str]) -> str:
+    """The HTML with a change made to each piece of text outside tags and code."""
+    pieces = _NOT_PROSE.split(html)
+    pieces[::2] = map(change, pieces[::2])
+    return "".join(pieces)
 
 
 def _slug(words: str) -> str:

@@ -1,0 +1,69 @@
+"""`Chapter.table`, with tables as pandas makes them."""
+
+import re
+from html import unescape
+
+import pandas as pd
+import pytest
+
+from riskstats.chapter import Chapter, by_rules, jupyter
+
+GAMES = pd.DataFrame({"player": ["Ann", "Bo", "Ann"], "won": [1, 2, 5]})
+
+
+@pytest.fixture
+def published(tmp_path, monkeypatch):
+    """A table's rows on the page, and the lines of its CSV file."""
+    shown = []
+    monkeypatch.setattr(jupyter, "show", lambda content, *_: shown.append(content))
+
+    def publish(data):
+        Chapter(output_dir=tmp_path).table(data, "t", "A caption.")
+        rows = re.findall(r"<tr>(.*?)</tr>", shown[0]["text/html"])
+        on_page = ["|".join(re.findall(r"<t[hd][^>]*>(.*?)</t", row)) for row in rows]
+        return list(map(unescape, on_page)), (tmp_path / "data/t.csv").read_text().splitlines()
+
+    return publish
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (GAMES.groupby("player").sum(), ["player,won", "Ann,6", "Bo,2"]),
+        (GAMES.groupby("player").won.sum(), ["player,won", "Ann,6", "Bo,2"]),
+        (GAMES.groupby("won").count().head(1), ["won,player", "1,1"]),
+        (GAMES.groupby("player").agg(["min", "max"]), ["player,won min,won max", "Ann,1,5", "Bo,2,2"]),
+        (GAMES.value_counts(sort=False).head(1), ["player,won,count", "Ann,1,1"]),
+        (GAMES.describe().head(1), ["index,won", "count,3"]),
+        (GAMES[GAMES.won > 1], ["player,won", "Bo,2", "Ann,5"]),
+        (GAMES.set_index("player", drop=False).head(1), ["player,won", "Ann,1"]),
+        (GAMES.head(0), ["player,won"]),
+        (by_rules({"wall": GAMES.groupby("player").sum().head(1)}), ["rules,player,won", "wall,Ann,6"]),
+    ],
+)
+def test_an_index_is_kept_unless_it_only_numbers_the_rows(published, data, lines):
+    on_page, saved = published(data)
+    assert saved == lines
+    assert [row.lower() for row in on_page] == [line.replace(",", "|").lower() for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("values", "texts", "fields"),
+    [
+        ([1999, 2023], ["1999", "2023"], ["1999", "2023"]),
+        ([2023, None], ["2023", ""], ["2023", ""]),
+        ([1296, 7776], ["1,296", "7,776"], ["1296", "7776"]),
+        ([12345.6, 9999.9, 0.123456], ["12,346", "10,000", "0.1235"], ["12345.6", "9999.9", "0.123456"]),
+        (pd.array([12345, pd.NA], "Int64"), ["12,345", ""], ["12345", ""]),
+        (pd.array([0.5, pd.NA], "Float64"), ["0.5", ""], ["0.5", ""]),
+        (pd.array(["a", pd.NA], "string"), ["a", ""], ["a", ""]),
+        (pd.array([True, pd.NA], "boolean"), ["True", ""], ["True", ""]),
+        ([True, False], ["True", "False"], ["True", "False"]),
+        (pd.to_datetime(["2023-05-01", None]), ["2023-05-01", ""], ["2023-05-01 00:00:00", ""]),
+        ([[6, 5], pd.NA, "<b>"], ["[6, 5]", "", "<b>"], ['"[6, 5]"', "", "<b>"]),
+    ],
+)
+def test_values(published, values, texts, fields):
+    on_page, saved = published(pd.DataFrame({"value": values, "n": 1}))
+    assert on_page[1:] == [f"{text}|1" for text in texts]
+    assert saved[1:] == [f"{field},1" for field in fields]

@@ -1,0 +1,271 @@
+"""From a notebook's cells and outputs to the blocks of the page, without a kernel."""
+
+import re
+from html import unescape
+
+import nbformat
+import pytest
+from builds import write_notebook
+
+from riskstats.report.notebooks import Notebook
+from riskstats.report.page.blocks import part_of
+
+
+@pytest.fixture
+def part(tmp_path):
+    """The part that some cells make. `outputs` has, by a code cell's source, what it shows or prints."""
+
+    def make(*cells, outputs=None, given=None, ours=False):
+        write_notebook(tmp_path / "n.ipynb", *cells)
+        notebook = Notebook(tmp_path / "n.ipynb", ours)
+        for cell in notebook.cells:
+            shown = (outputs or {}).get(cell.source)
+            if isinstance(shown, str):
+                cell.outputs = [nbformat.v4.new_output("stream", name="stdout", text=shown)]
+            elif shown:
+                cell.outputs = [nbformat.v4.new_output("display_data", shown)]
+        return part_of(notebook, notebook.cells, given or {})
+
+    return make
+
+
+def html_of(part):
+    return "".join(block["html"] for block in part["blocks"][1:] if block["kind"] == "html")
+
+
+def as_read(part):
+    """The text, with each formula as [its TeX]."""
+    html = re.sub(r'(?s)<svg class="math"[^>]*aria-label="([^"]*)".*?</svg>', r"[\1]", html_of(part))
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def kinds(part):
+    return [block["kind"] for block in part["blocks"][1:]]
+
+
+def said(text):
+    return {"text/markdown": text}
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("So $ p = 0.5 $.", "So [p = 0.5]."),
+        ("| a | b |\n|-|-|\n| $P(A|B)$ | 2 |", "a b [P(A|B)] 2"),
+        ("So\n$$a\n+ b$$\nthen", "So [a + b] then"),
+        ("> $$a\n> + b$$", "[a + b]"),
+        (r"3$\times$4 grid of $n$", r"3[\times]4 grid of [n]"),
+        (r"\\(x\\) and \\[y\\]", "[x] and [y]"),
+        ("$a_1 * b_2$ and $c_3 * d$", "[a_1 * b_2] and [c_3 * d]"),
+        ("$2^n$ ways, or $3$", "[2^n] ways, or [3]"),
+        (r"$5 and $10, or $5-$10, or \$x\$", "$5 and $10, or $5-$10, or $x$"),
+        ("It costs $5, if $x$ wins", "It costs $5, if [x] wins"),
+        ("one $\n\nand another $", "one $ and another $"),
+        ("`$HOME` and $x$", "$HOME and [x]"),
+        ("```sh\necho $A\n```\n$x$\n\n    $B $C", "echo $A [x] $B $C"),
+        ("\\begin{equation}\na = b\n\\end{equation}", r"[\begin{equation} a = b \end{equation}]"),
+        (r"$$a \tag{1} \label{eq:a} \frac{b}{c}$$", r"[a \qquad\text{(1)} \frac{b}{c}]"),
+        (r"\begin{eqnarray}a &=& b\end{eqnarray}", r"[\begin{array}{rcl}a &=& b\end{array}]"),
+        ("a&nbsp;b &amp; c", "a b & c"),
+        ('It\'s "*fair*"', "It’s “fair”"),
+        ("seen\n<!-- a $secret$\n\nnote --> too", "seen too"),
+        ("<0.1% and a < b > c", "<0.1% and a < b > c"),
+    ],
+)
+def test_markdown_reads_as_in_jupyterlab(part, markdown, text):
+    made = part(f"md:{markdown}")
+    assert (as_read(made), made["warnings"]) == (text, [])
+
+
+def drawings(part):
+    return re.findall(r'viewBox="[^>]*>(.*?)</svg>', html_of(part))
+
+
+@pytest.mark.parametrize(
+    ("cells", "same"),
+    [
+        ([r"$\newcommand{\E}[1]{\mathbb{E}[{#1}]}$", r"$\E{x}$"], r"$\mathbb{E}[{x}]$"),
+        ([r"$$\def\n{n_0} \renewcommand{\P}{Q}$$", r"$\P\n$"], "$Qn_0$"),
+        ([r"$$\text{if $x$ wins}$$"], r"$$\text{if }x\text{ wins}$$"),
+    ],
+)
+def test_formulas_that_mean_the_same_are_drawn_alike(part, cells, same):
+    made = part(*(f"md:{cell}" for cell in cells), ours=True)
+    assert drawings(made) == drawings(part(f"md:{same}")) != []
+
+
+def test_escapes_in_a_formulas_words_leave_no_backslash(part):
+    assert drawings(part(r"md:$\text{a\&b<5\%}$"))[0].count("<use") == len("a&b<5%")
+
+
+@pytest.mark.parametrize("formula", [r"$\nosuchmacro x$", r"$\frac{a}{$"])
+def test_a_formula_that_cannot_be_typeset(part, formula):
+    theirs = part("md:# Title", f"md:See {formula}")
+    assert f'<code class="tex">{formula}</code>' in html_of(theirs)
+    (warning,) = theirs["warnings"]
+    assert warning.startswith("n.ipynb, cell 2 (See ") and f": {formula} cannot be typeset" in warning
+    with pytest.raises(ChildProcessError, match=rf"n\.ipynb failed in cell 2 .*{re.escape(formula)} cannot"):
+        part("md:# Title", f"md:See {formula}", ours=True)
+
+
+def test_a_battle_does_not_break_but_code_stays_as_typed(part):
+    assert "10\xa0v\xa07 and <code>10 v 7</code>" in html_of(part("md:10\nv 7 and `10 v 7`"))
+
+
+@pytest.mark.parametrize(
+    "markdown", ["![$x$](a%20pic.png?raw=true)", '<img src="a pic.png" alt="$x$" width="200">', "![$x$](<a pic.png>)"]
+)
+def test_a_picture_is_embedded_as_it_is(part, tmp_path, markdown):
+    (tmp_path / "a pic.png").write_bytes(b"abc")
+    html = html_of(part(f"md:{markdown}"))
+    assert '<img alt="$x$" src="data:image/png;base64,YWJj"' in html and 'class="as-is"' in html
+    assert ('width="200"' in html) == ("width" in markdown)
+
+
+def test_an_attached_picture_is_embedded(tmp_path):
+    cell = nbformat.v4.new_markdown_cell("![](attachment:a.png)", attachments={"a.png": {"image/png": "YWJj"}})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "n.ipynb")
+    notebook = Notebook(tmp_path / "n.ipynb", ours=False)
+    assert 'src="data:image/png;base64,YWJj"' in html_of(part_of(notebook, notebook.cells, {}))
+
+
+def test_a_missing_picture_names_its_cell(part):
+    with pytest.raises(ChildProcessError, match=r"n\.ipynb failed in cell 2 .*gone\.png"):
+        part("md:# Title", "md:![](gone.png)")
+
+
+def test_plain_html_passes(part):
+    html = '<div align="center">a<br>b <span style="color:red">c</span><sub>2</sub></div>'
+    assert html_of(part(f"md:{html}")) == html
+    assert html_of(part("md:<details><b>open")) == "<details><b>open</b></details>"
+
+
+@pytest.mark.parametrize(
+    ("html", "gone", "warning"),
+    [
+        ("<script>run()</script>", "run", "<script>"),
+        ('<iframe src="other.html"></iframe>', "other", "<iframe>"),
+        ('<b onclick="run()">a</b>', "run", None),
+        ('<a href="javascript:run()">a</a>', "<a", None),
+        ('<a href="notes.txt">a</a>', "<a", None),
+        ('<img src="https://example.invalid/x.png">', "<img", "only links to the picture"),
+        ('<video src="film.mp4"></video>', "film", "film.mp4"),
+        ('<b style="background:url(x.png)">a</b>', "x.png", "x.png"),
+    ],
+)
+def test_nothing_runs_or_loads_and_the_build_says_so(part, html, gone, warning):
+    for made in (part(f"md:{html}"), part("x", outputs={"x": {"text/html": html}})):
+        assert gone not in html_of(made)
+        assert [warning in each for each in made["warnings"]] == ([] if warning is None else [True])
+
+
+def test_an_outputs_style_sheet_stays_among_the_outputs(part):
+    html = '<style>td > b, #T_1 { color: red }</style><table id="T_1"><tr><td>$x$ &lt; 1</td></tr></table>'
+    made = part("x", outputs={"x": {"text/html": html}})
+    assert "<style>.output-html {td > b, #T_1 { color: red }}</style>" in html_of(made)
+    assert 'output-html"' in html_of(made) and 'id="T_1"' in html_of(made)
+    assert as_read(made).endswith("[x] < 1")
+
+
+@pytest.mark.parametrize(
+    ("latex", "text", "is_displayed"),
+    [
+        ("The *mean* is $x$ < \\(y\\)", "The *mean* is [x] < [y]", False),
+        ("$a$ and $b$", "[a] and [b]", False),
+        ("$\\displaystyle x$", "[\\displaystyle x]", True),
+        ("\\frac{1}{2}", "[\\frac{1}{2}]", True),
+    ],
+)
+def test_latex_output(part, latex, text, is_displayed):
+    made = part("x", outputs={"x": {"text/latex": latex}})
+    assert (as_read(made), 'class="formula' in html_of(made)) == (text, is_displayed)
+
+
+def test_other_outputs(part):
+    widget = {"application/vnd.jupyter.widget-view+json": {}, "text/plain": "IntSlider()"}
+    outputs = {"gif": {"image/gif": "YWJj\n"}, "widget": widget, "bar": "1%\r50%\r\x1b[1m100%\x1b[0m\nend\r\n"}
+    made = part("gif", "widget", "bar", outputs=outputs)
+    gif, slider, bar = made["blocks"][1::2]
+    assert (gif["address"], slider["text"], bar["text"]) == (
+        "data:image/gif;base64,YWJj",
+        "IntSlider()",
+        "100%\nend\r\n",
+    )
+    (warning,) = made["warnings"]
+    assert "cell 2 (widget): the page cannot show application/vnd.jupyter.widget" in warning
+
+
+@pytest.mark.parametrize(
+    ("cells", "title", "sections"),
+    [
+        (["md:By me\n\n# Luck\n# More"], "Luck", ["More"]),
+        (["md:*By me*", "x = 1", "md:Luck\n===", "md:## More"], "Luck", ["More"]),
+        (['md:<h1 align="center">Luck</h1>'], "Luck", []),
+        ([("md:# Luck", "notebook-only"), "md:text"], "n", []),
+        (["md:```\n# a comment\n```\n## First\n# Second"], "n", ["First", "Second"]),
+        ([], "n", []),
+    ],
+)
+def test_the_title(part, cells, title, sections):
+    made = part(*cells)
+    assert [heading["html"] for heading in made["headings"]] == [title, *sections]
+    assert made["blocks"][0]["html"] == f'<h2 id="your_n">{title}</h2>' and "<h2" not in html_of(made)
+
+
+def test_links_lead_to_headings_anchors_and_figures(part):
+    links = "[a](#Bad-days) [b](#mine) [c](06_strategy.ipynb#How-many-dice) [d](04_heatmaps.ipynb#figure-win_ratio)"
+    html = html_of(part(f'md:## Bad days\n<a id="mine"></a>{links}'))
+    ids = re.findall(r' id="(.*?)"', html)
+    assert re.findall(r'href="#(.*?)"', html) == [*ids, "strategy-how-many-dice", "figure-win_ratio"]
+
+
+def test_a_result_is_its_publishing_and_then_its_analysis(part):
+    outputs = {"analysis": "0.5\n", "words": said("A half."), "more": said("So.")}
+    publishing = ("words", "publish"), ("more", "publish")
+    folded = part("analysis", *publishing, outputs=outputs)
+    assert kinds(folded) == ["html", "html", "code"]
+    assert (folded["blocks"][-1]["printed"], folded["code"]) == ("0.5", "analysis")
+    assert kinds(part(("analysis", "example"), *publishing, outputs=outputs)) == ["example", "html", "html"]
+    assert kinds(part("analysis", ("words", "hide-code"), outputs=outputs)) == ["text", "code", "html"]
+    assert kinds(part("analysis", ("silent", "publish"), "silent", outputs=outputs)) == ["text", "code", "code"]
+
+
+def test_a_block_has_the_parameters_that_it_names_and_the_setups_in_force(part):
+    made = part(
+        ("rule_sets = list(chapter.rule_sets)", "notebook-only"),
+        ("import a", "setup"),
+        "md:## One",
+        ("b = seed", "setup", "example"),
+        "md:### Still one",
+        "f(rule_sets, size=3).rules",
+        "md:## Two",
+        "for n in range(size):\n    g(rules)",
+        given={"size": 9, "seed": 1, "rules": "wall", "compare": "none"},
+    )
+    setup, one, two = (block for block in made["blocks"] if "needs" in block)
+    assert (setup["kind"], setup["needs"]) == ("example", "seed = 1\n\nimport a")
+    assert one["needs"] == 'seed = 1\nrule_sets = ["wall"]\n\nimport a\n\nb = seed'
+    assert two["needs"] == 'size = 9\nrules = "wall"\n\nimport a'
+    assert two["html"].endswith("\n\n")  # or the prompt would wait for more
+
+
+def test_folds(part):
+    made = part(
+        ("md:A *written* finding\nand its reason", "detail"),
+        ("md:More\n### Within", "detail"),
+        ("computed", "detail", "publish"),
+        "md:Between",
+        ("analysis", "detail"),
+        ("computed", "detail", "publish"),
+        outputs={"computed": said("### It is 3\n    or so")},
+    )
+    folds = [(block["summary"], block["anchor"]) for block in made["blocks"] if block["kind"] == "fold"]
+    assert folds == [("A <em>written</em> finding", ""), ("It is 3", "your_n-it-is-3"), ("It is 3", "your_n-it-is-3-2")]
+    insides = [re.sub(r"<.*?>|\s", "", piece) for piece in html_of(made).split("</details>")]
+    assert insides == ["anditsreasonMoreWithin", "orso", "Betweenorso", ""]
+    assert "<pre" not in html_of(made)
+
+
+def test_placeholders(part):
+    made = part(("md:Text", "live-map"), ("x", "calculator", "notebook-only"), ("md:Text", "study-figures"))
+    assert kinds(made) == ["live-map", "calculator", "study-figures"]
