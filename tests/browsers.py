@@ -17,11 +17,15 @@ PYTEST_DONT_REWRITE, since tests import this module before pytest loads it as a 
 import os
 import shutil
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from riskstats.parameters import read
+from riskstats.report.page import render
 
 PROGRAMS = {
     "chromium": ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
@@ -121,3 +125,39 @@ def accessibility_faults(page, selector="html"):
         "async (selector) => (await axe.run(selector, { resultTypes: ['violations'] })).violations", selector
     )
     return [f"{fault['id']}: {node['html']}: {node['failureSummary']}" for fault in faults for node in fault["nodes"]]
+
+
+def slide(page, start, end, *, rest=0.0):
+    """Put a finger on an (x, y) of the window, rest so many seconds, move to another and lift it. Chromium only."""
+    screen = page.context.new_cdp_session(page)
+    began = time.time()
+
+    def touch(kind, seconds, *places):
+        points = [{"x": x, "y": y} for x, y in places]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": began + seconds})
+
+    touch("touchStart", 0, start)
+    for step in range(1, 5):
+        place = [old + (new - old) * step / 4 for old, new in zip(start, end)]
+        touch("touchMove", rest + 0.02 * step, place)
+    touch("touchEnd", rest + 0.5)  # after a pause, so that the page is not flung
+
+
+def part(name, *blocks, group="The battle"):
+    """A chapter as `page.render` takes it, made without a notebook. A block may be just HTML."""
+    blocks = [f'<h2 id="{name}">{name}</h2>', *blocks]
+    return {
+        "name": name,
+        "group": group,
+        "blocks": [{"kind": "html", "html": block} if isinstance(block, str) else block for block in blocks],
+        "headings": [{"level": 1, "anchor": name, "html": name}],
+        "glyphs": {},
+        "code": "",
+    }
+
+
+def publish(folder, *parts):
+    """Write a page of these parts, and return its address."""
+    path = folder / "report.html"
+    path.write_text(render(parts, read({}), {"riskstats": "1"}, folder), encoding="utf-8")
+    return path.as_uri()

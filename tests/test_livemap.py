@@ -1,0 +1,270 @@
+"""The live map against `rs.grid` and the static maps, and as a reader uses it, in Chromium and Firefox."""
+
+import random
+import re
+import shlex
+from base64 import b64decode
+from contextlib import suppress
+from io import BytesIO, StringIO
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from browsers import accessibility_faults, chromium_only, part, publish, slide
+from matplotlib.figure import Figure
+from PIL import Image
+
+import riskstats as rs
+from riskstats.outputs.words import signed
+from riskstats.parameters import read
+from riskstats.plots.scales import quantile_of, scale_of
+
+pytest_plugins = ["browsers"]
+
+QUANTILES = [0.01, 0.3, 0.5, 0.7, 0.99]
+TALL = '<div style="height: 3000px"></div>'
+# Functions for the page. `show` changes the state as the controls do, and `saved` catches the file that is offered.
+HELPERS = """() => {
+    const idle = async () => {
+        while (document.querySelector("[aria-busy=true]")) await new Promise((later) => setTimeout(later, 5));
+    };
+    window.show = async (map, size, rulesText) => {
+        Risk.State.setBattle({ rulesText });
+        Risk.State.setView({ map, size: String(size) });
+        await idle();
+        const canvas = document.querySelector("#live-frame canvas");
+        return canvas.toDataURL().split(",")[1];
+    };
+    window.saved = async () => {
+        let file;
+        URL.createObjectURL = (blob) => (file = blob) && "#";
+        HTMLAnchorElement.prototype.click = () => {};
+        document.getElementById("live-save").click();
+        await idle();
+        return file.text();
+    };
+}"""
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    """A page with the map and no calculator, as `--chapters heatmaps` gives."""
+    return publish(tmp_path_factory.mktemp("alone"), part("heatmaps", TALL, {"kind": "live-map"}, TALL))
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    overview = part("overview-your-own-battle", {"kind": "calculator"}, TALL)
+    return publish(tmp_path_factory.mktemp("both"), overview, part("heatmaps", {"kind": "live-map"}, TALL))
+
+
+def opened(visit, address, **options):
+    page = visit(address, **{"width": 1200, "height": 900} | options)
+    page.locator("#live-value:not(:empty)").wait_for()
+    page.evaluate(HELPERS)
+    return page
+
+
+def reads(page, battle):
+    """The value beside the map, once that names this battle."""
+    page.locator("#live-battle").get_by_text(battle, exact=True).wait_for()
+    return page.inner_text("#live-value")
+
+
+def query(page):
+    return {key: value for key, (value,) in parse_qs(urlsplit(page.evaluate("location.href")).query).items()}
+
+
+def ticks(page, plot, side):
+    """A function from values to the window's pixels, fitted to where an axis prints its numbers."""
+    labels = page.eval_on_selector_all(
+        f"{plot} .{side} text:not(.title)", "(all) => all.map((t) => [t.textContent, t.getBoundingClientRect()])"
+    )
+    start, length = ("x", "width") if side == "bottom" else ("y", "height")
+    values = [float(text.replace("−", "-")) for text, _ in labels]
+    pixels = [box[start] + box[length] / 2 for _, box in labels]
+    return np.polynomial.Polynomial.fit(values, pixels, 1)
+
+
+def place(page, attackers, defenders):
+    return ticks(page, "#live-frame", "bottom")(attackers), ticks(page, "#live-frame", "left")(defenders)
+
+
+def points(page, plot, kind):
+    """The points of a line or a band, in the window's pixels."""
+    path = page.get_attribute(f"{plot} .{kind}", "d")
+    box = page.locator(plot).bounding_box()
+    return np.array(re.findall(r"(-?[\d.]+) (-?[\d.]+)", path), float) + np.array([box["x"], box["y"]])
+
+
+def colors(grid, column):
+    """The static map's color for each battle, as [defenders - 1, attackers - 1, channel]."""
+    values = grid.pivot(index="defenders", columns="attackers", values=column).to_numpy()
+    scale = scale_of(column, max(np.abs(values).max(), 1))
+    return 255 * scale.colors((values - scale.low) / (scale.high - scale.low))[..., :3]
+
+
+def generated_rules(chance):
+    def side():
+        faces = [chance.randint(2, 8) for _ in range(chance.randint(1, 4))]
+        bonus = [chance.randint(-1, 2) for _ in range(chance.randint(0, len(faces)))]
+        return rs.Side(
+            len(faces), faces=faces, bonus=bonus, clamp=chance.random() < 0.5, reroll_ones=chance.randint(0, 1)
+        )
+
+    while True:
+        ties = chance.choice(["defender", "attacker", "draw"])
+        with suppress(ValueError):  # a battle that could never end
+            return str(rs.Rules(side(), side(), ties, chance.random() < 0.3, chance.choice([None, 1, 2])))
+
+
+def test_every_statistic_is_that_of_the_grid(visit, alone):
+    chance = random.Random(19)
+    cases = [("classic", 9), ("classic", 70), ("classic", 1), ("draws", 12), ("defender.bonus=9,9", 5)]
+    cases += [(generated_rules(chance), chance.randint(2, 30)) for _ in range(14)]
+    page = opened(visit, f"{alone}?map=win")
+    for rules, size in cases:
+        q = chance.choice([0.000001, 0.025, 0.05, 0.25, 0.5, 0.75, 0.9, 0.999])
+        grid = rs.grid(size, size, rules=rules, quantiles=sorted({*QUANTILES, q}))
+        (quantile,) = (name for name in grid if quantile_of(name) == pytest.approx(q))
+        for column in ("win", "survival", "mean", "std", quantile):
+            png = page.evaluate("(view) => show(...view)", [column, size, rules])
+            painted = np.asarray(Image.open(BytesIO(b64decode(png))).convert("RGB"))[::-1]
+            assert np.abs(painted - colors(grid, column)).max() < 4, (rules, size, column)  # one of 256 steps
+        saved = pd.read_csv(StringIO(page.evaluate("saved()")))
+        pd.testing.assert_frame_equal(saved, grid, check_dtype=False, rtol=1e-10, atol=1e-12, obj=rules)
+
+
+def test_the_largest_map_is_solved_in_slices_and_only_when_seen(visit, alone):
+    page = visit(f"{alone}?map=q05&size=500&attackers=470&defenders=390&rules=capital#top")
+    page.evaluate("new Promise((later) => requestAnimationFrame(() => setTimeout(later, 50)))")
+    assert page.get_attribute("#live-map", "aria-busy") is None
+    pauses = page.evaluate("""() => new Promise((done) => {
+        const map = document.getElementById("live-map");
+        const pauses = [];
+        new MutationObserver(() => {
+            if (map.getAttribute("aria-busy") === "true") pauses.push(true);
+            else done(pauses.length);
+        }).observe(map, { attributeFilter: ["aria-busy"] });
+        map.scrollIntoView();
+    })""")
+    assert pauses > 0
+    assert reads(page, "470 v 390") == signed(rs.battle(470, 390, rules="capital").quantile(0.05))
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_cell_is_painted_under_its_ticks(visit, alone, scheme):
+    page = opened(visit, f"{alone}?map=mean&size=20&attackers=1&defenders=1", width=320, scheme=scheme)
+    expected = colors(rs.grid(20, 20), "mean") * (0.92 if scheme == "dark" else 1)
+    screen = Image.open(BytesIO(page.screenshot())).convert("RGB")
+    for attackers, defenders in [(19, 3), (3, 19), (13, 7), (6, 13), (20, 15)]:
+        seen = screen.getpixel(place(page, attackers, defenders))
+        assert seen == pytest.approx(expected[defenders - 1, attackers - 1], abs=4)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert not accessibility_faults(page, "#live-map")
+
+
+def test_words_and_lines_are_those_of_the_static_maps(visit, alone):
+    page = opened(visit, f"{alone}?map=win&attackers=7&defenders=4")
+    grid = rs.grid(10, 10, rules="capital")
+    for column in ("win", "survival", "mean", "std", "q30", "q50"):
+        page.evaluate("(column) => show(column, 10, 'capital')", column)
+        ax = rs.plots.heatmap(grid, column, ax=Figure().subplots())
+        assert page.locator("#live-frame .title").all_text_contents() == [ax.get_xlabel(), ax.get_ylabel()]
+        assert page.inner_text("#live-label") == scale_of(column).label
+        keys = [key.strip() for key in page.locator("#live-map .map .legend li").all_inner_texts()]
+        assert keys == ax.get_legend_handles_labels()[1]
+        assert page.locator("#live-frame .value").all_text_contents() == [text.get_text() for text in ax.texts]
+        (value,) = grid.query("attackers == 7 and defenders == 4")[column]
+        assert reads(page, "7 v 4") == rs.plots.writer(grid, column)(value)
+        static = np.column_stack(place(page, *ax.lines[-1].get_data()))
+        live = points(page, "#live-frame", "border")
+        distances = np.linalg.norm(static[:, None] - live, axis=2)
+        assert max(np.nanmin(distances, axis=0).max(), distances.min(axis=1).max()) < 2, column
+
+
+def test_the_ribbons_are_the_row_and_the_column(visit, alone):
+    page = opened(visit, f"{alone}?map=q10&size=30&attackers=17&defenders=8")
+    grid = rs.grid(30, 30, quantiles=[*QUANTILES, 0.1])
+    for plot, rows in [("#live-row", grid[grid.defenders == 8]), ("#live-column", grid[grid.attackers == 17])]:
+        across = ticks(page, plot, "bottom")(np.arange(1, 31))
+        up = ticks(page, plot, "left")
+        lines = {"q50": points(page, plot, "median"), "q10": points(page, plot, "mapped")}
+        for kind, lower, upper in [("outer", "q01", "q99"), ("inner", "q30", "q70")]:
+            lines[lower], backward = np.split(points(page, plot, kind), 2)
+            lines[upper] = backward[::-1]
+        for column, line in lines.items():
+            assert line[1:-1] == pytest.approx(np.column_stack([across, up(rows[column].to_numpy())]), abs=1)
+    text = " ".join(page.inner_text("#live-map .ribbons").split())
+    low, high = (signed(rs.battle(17, 8).quantile(q)) for q in (0.01, 0.99))
+    assert f"1% to 99% {low} to {high}" in text
+    assert "Its row, against 8 defenders" in text and "Its column, with 17 attackers" in text
+
+
+def test_a_reader_chooses_a_view_and_the_address_keeps_it(visit, both):
+    page = opened(visit, f"{both}?attackers=11&defenders=10,3&on-board=1#live-map")
+    assert reads(page, "10 v 10") == "56.8%"
+    page.mouse.move(*place(page, 20, 5))
+    reads(page, "20 v 5")
+    page.mouse.move(0, 0)
+    reads(page, "10 v 10")
+    page.mouse.click(*place(page, 17, 12))
+    page.mouse.move(0, 0)
+    assert reads(page, "17 v 12") == "86.9%"
+    for key in ("ArrowUp", "ArrowUp", "Shift+ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    reads(page, "24 v 14")
+
+    page.fill("#live-size", "40")
+    page.press("#live-sizes", "ArrowRight")
+    page.select_option("#live-picker select", "capital")
+    page.press("#live-quantile", "ArrowLeft")
+    battle = rs.battle(24, 14, rules="capital")
+    command = shlex.split(page.inner_text("#live-command"))
+    given = read({name.lower(): value for name, value in (word.split("=", 1) for word in command[2:])})
+    assert command[:2] == ["make", "report"]
+    assert (given.size, str(given.rules), 0.29 in given.quantiles) == (42, "capital", True)
+
+    shared = opened(visit, page.evaluate("location.href"))
+    assert (query(shared)["map"], query(shared)["size"]) == ("q29", "42")
+    assert reads(shared, "24 v 14") == signed(battle.quantile(0.29))
+    assert 0 <= shared.locator("#live-map").bounding_box()["y"] < 100
+    assert shared.get_by_role("radio", name="Quantile").is_checked()
+    shared.get_by_role("radio", name="Survival").check()
+    shared.locator("#live-value", has_text=f"{battle.survival:.1%}").wait_for()
+    shared.get_by_role("button", name="Open in the calculator").click()
+    shared.locator("#calc-win", has_text=f"{battle.win:.1%}").wait_for()
+    assert 0 <= shared.locator("#calculator").bounding_box()["y"] < 300
+
+
+def test_a_wrong_view_is_named_and_can_be_mended(visit, alone):
+    page = visit(f"{alone}?map=<b>luck&size=501&attackers=900&rules=capitol", height=1200)
+    text = page.inner_text("#live-map")
+    assert "no map “<b>luck”" in text and "from 1 to 500" in text and "capital?" in text
+    assert page.locator("#live-save").is_hidden() and page.locator("#live-send").count() == 0
+    page.get_by_role("radio", name="Win").check()
+    page.fill("#live-size", " 12")
+    page.fill("#live-picker input", "defender.bonus=9,9")
+    assert reads(page, "12 v 10") == "0%"
+    assert "900 v 10 is off the map" in page.inner_text("#live-map") and page.inner_text("#live-mistake") == ""
+    assert page.locator("#live-border").is_hidden()
+
+
+@chromium_only
+def test_a_finger_slides_to_correct_a_miss_and_a_swipe_scrolls(visit, alone):
+    page = opened(visit, f"{alone}?map=win&size=25", width=360, height=740, has_touch=True)
+    top = page.evaluate("scrollY")
+    page.touchscreen.tap(*place(page, 12, 6))
+    reads(page, "12 v 6")
+    slide(page, place(page, 12, 6), place(page, 12, 15))
+    reads(page, "12 v 15")
+    slide(page, place(page, 22, 3), place(page, 22, 11), rest=0.3)
+    reads(page, "22 v 11")
+    assert page.evaluate("scrollY") == top
+    reading = page.locator("#live-map .reading").bounding_box()
+    assert reading["y"] + reading["height"] <= page.locator("#live-frame").bounding_box()["y"]
+    slide(page, place(page, 4, 3), place(page, 4, 20))
+    page.wait_for_function("(top) => scrollY > top", arg=top)
+    reads(page, "22 v 11")
+    assert (query(page)["attackers"], query(page)["defenders"]) == ("22", "11")
