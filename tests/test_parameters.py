@@ -56,7 +56,7 @@ def test_panels(given, panels):
 @pytest.mark.parametrize("name", notebooks.CHAPTERS)
 def test_notebooks_have_the_same_defaults(name):
     declared = papermill.inspect_notebook(str(notebooks.FOLDER / f"{name}.ipynb"))
-    assert "output_dir" in declared
+    assert "output_dir" in declared or name == "11_conclusion"  # which writes no files
     assert read({key: eval(entry["default"]) for key, entry in declared.items()}) == read({})
 
 

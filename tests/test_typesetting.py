@@ -266,6 +266,13 @@ def test_folds(part):
     assert "<pre" not in html_of(made)
 
 
+def test_an_analysis_stands_in_the_fold_that_its_publishing_opens(part):
+    opening = ("computed", "detail", "publish")
+    made = part(("md:First", "detail"), ("analysis", "detail"), opening, opening, outputs={"computed": said("### 3")})
+    shape = [kind for kind in kinds(made) if kind != "html"]
+    assert shape == ["fold", "fold", "code", "fold"]
+
+
 def test_placeholders(part):
     made = part(("md:Text", "live-map"), ("x", "calculator", "notebook-only"), ("md:Text", "study-figures"))
     assert kinds(made) == ["live-map", "calculator", "study-figures"]

@@ -88,7 +88,7 @@ def _assignments(source: str) -> dict[str, str]:
         tree = ast.parse(re.sub(r"(?m)^[%!].*", "", source))  # without IPython's own commands
     except SyntaxError:  # running the cell will name it
         return {}
-    values = {}
+    values: dict[ast.expr, ast.expr] = {}
     for statement in tree.body:
         match statement:
             case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=items)):
@@ -114,7 +114,6 @@ def _bare(cell: Any) -> Any:
 def gather(folder: Path | None = None, chosen: Collection[str] | None = None) -> list[Notebook]:
     """Our chapters, or the chosen ones, and then the other notebooks in the reader's folder."""
     ours = [FOLDER / f"{name}.ipynb" for name in CHAPTERS]
-    ours = [path for path in ours if path.exists()]
     notebooks = [Notebook(path, ours=True) for path in ours if chosen is None or path.stem in chosen]
     for path in notebooks_in(folder) if folder else []:
         if not any(map(path.samefile, ours)):

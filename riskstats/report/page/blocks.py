@@ -15,7 +15,8 @@ from nbformat import from_dict
 from ...parameters import CHAPTER_GROUPS, read
 from ..notebooks import Notebook, is_collapsed, tags
 from .code import highlighted, preamble
-from .outputs import Block, block_of
+from .outputs import Block as Block
+from .outputs import block_of
 from .typeset import Typesetter
 
 PLACEHOLDERS = {"calculator", "live-map", "study-figures"}  # tags of cells that the page replaces
@@ -41,8 +42,9 @@ def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> P
     writer = _Writer(notebook, values)
     on_page = [_Cell.of(cell, index) for index, cell in enumerate(cells) if _is_on_page(cell)]
     blocks: list[Block] = []
-    for passage in _passages(on_page):
-        blocks += writer.fold(passage) if passage[0].is_folded else writer.passage(passage)
+    for passage in _passages(_results(on_page)):
+        first_cell = passage[0][0]
+        blocks += writer.fold(passage) if first_cell.is_folded else writer.passage(passage)
     typesetter = writer.typesetter
     title = typesetter.title or escape(notebook.name)
     return Part(
@@ -88,6 +90,9 @@ class _Cell:
         )
 
 
+_Result = list[_Cell]  # a cell, and the publishing cells that belong to it
+
+
 def _first_prose(cells: list[_Cell]) -> dict[str, str] | None:
     """The data of these cells' first Markdown, whether written or computed. Captions do not count."""
     for cell in cells:
@@ -97,33 +102,38 @@ def _first_prose(cells: list[_Cell]) -> dict[str, str] | None:
     return None
 
 
-def _passages(cells: list[_Cell]) -> list[list[_Cell]]:
-    """The cells in runs, each of which is one fold or is not folded."""
-    passages: list[list[_Cell]] = []
+def _opens_fold(cells: list[_Cell]) -> bool:
+    prose = _first_prose(cells)
+    return cells[0].is_folded and prose is not None and prose[MARKDOWN].startswith("### ")
+
+
+def _results(cells: list[_Cell]) -> list[_Result]:
+    results: list[_Result] = []
     for cell in cells:
-        if not passages or _ends_passage(passages[-1], cell):
-            passages.append([])
-        passages[-1].append(cell)
-    return passages
-
-
-def _ends_passage(passage: list[_Cell], cell: _Cell) -> bool:
-    if cell.is_folded != passage[0].is_folded:
-        return True
-    prose = _first_prose([cell])
-    has_heading = prose is not None and prose[MARKDOWN].startswith("### ")
-    return cell.is_folded and has_heading and _first_prose(passage) is not None
-
-
-def _results(cells: list[_Cell]) -> list[list[_Cell]]:
-    """Each cell with the publishing cells that belong to it."""
-    results: list[list[_Cell]] = []
-    for cell in cells:
-        if results and cell.is_publishing and results[-1][0].shows_code:
+        if results and _belongs_to(results[-1], cell):
             results[-1].append(cell)
         else:
             results.append([cell])
     return results
+
+
+def _belongs_to(result: _Result, cell: _Cell) -> bool:
+    first, *publishing = result
+    if publishing and _opens_fold([cell]):
+        return False
+    return cell.is_publishing and first.shows_code and cell.is_folded == first.is_folded
+
+
+def _passages(results: list[_Result]) -> list[list[_Result]]:
+    """The results in runs, each of which is one fold or is not folded."""
+    passages: list[list[_Result]] = []
+    was_folded = None
+    for result in results:
+        if result[0].is_folded != was_folded or _opens_fold(result):
+            passages.append([])
+        passages[-1].append(result)
+        was_folded = result[0].is_folded
+    return passages
 
 
 class _Writer:
@@ -136,22 +146,23 @@ class _Writer:
         self.setups: list[tuple[int, str]] = []  # each with the number of its section, which is 0 before the first
         self.warnings: list[str] = []
 
-    def fold(self, cells: list[_Cell]) -> list[Block]:
-        """The cells, folded under the first line of prose that their first result has, or else of code."""
-        line = cells[0].source.partition("\n")[0]
-        prose = _first_prose(_results(cells)[0])
+    def fold(self, results: list[_Result]) -> list[Block]:
+        """The results, folded under the first one's first line of prose, or else of code."""
+        first_cell = results[0][0]
+        line = first_cell.source.partition("\n")[0]
+        prose = _first_prose(results[0])
         if prose is not None:
             line, _, rest = prose[MARKDOWN].lstrip().partition("\n")
             prose[MARKDOWN] = dedent(rest)
-        with self._naming(cells[0]):
+        with self._naming(first_cell):
             summary = self.typesetter.phrase(line.lstrip("# "))
         anchor = self.typesetter.new_anchor(summary) if line.startswith("#") else ""
         opening = {"kind": "fold", "summary": summary, "anchor": anchor}
-        return [opening, *self.passage(cells), {"kind": "html", "html": "</details>"}]
+        return [opening, *self.passage(results), {"kind": "html", "html": "</details>"}]
 
-    def passage(self, cells: list[_Cell]) -> list[Block]:
+    def passage(self, results: list[_Result]) -> list[Block]:
         blocks = []
-        for cell, *publishing in _results(cells):
+        for cell, *publishing in results:
             blocks += self._result(cell, publishing) if cell.shows_code else self._outputs(cell)
         return blocks
 
