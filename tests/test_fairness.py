@@ -27,8 +27,14 @@ def chance_of(tally, odds):
 
 def p_values(odds, rounds):
     """Every tally with its p-value, in fractions."""
-    rows = [(t, sum(n * n / odds[r] for r, n in t.items()), chance_of(t, odds)) for t in tallies(odds, rounds)]
-    return [(tally, sum(p for _, other, p in rows if other >= statistic)) for tally, statistic, _ in rows]
+    by_statistic = defaultdict(list)
+    for tally in tallies(odds, rounds):
+        statistic = sum(count**2 / odds[result] for result, count in tally.items())
+        by_statistic[statistic].append(tally)
+    tail = 0
+    for statistic in sorted(by_statistic, reverse=True):
+        tail += sum(chance_of(tally, odds) for tally in by_statistic[statistic])
+        yield from ((tally, tail) for tally in by_statistic[statistic])
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,7 @@ def p_values(odds, rounds):
 )
 def test_p_values_size_and_power_against_enumeration(dice, rules, rounds):
     odds, actual = rs.round_odds(*dice, rules=rules), rs.round_odds(*dice, rules="zombies")
-    exact = p_values(odds, rounds)
+    exact = list(p_values(odds, rounds))
     for tally, p in exact:
         assert fairness_test({dice: tally}, rules=rules).p_value == pytest.approx(float(p), rel=1e-10, abs=0)
     for level, truth in product((0.01, 0.05, 0.3), (odds, actual, rs.round_odds(*dice, rules="draws"))):

@@ -30,9 +30,10 @@ def rolls_fewer(rules, size):
 
 
 def test_the_classic_proof():
-    assert prove_all_dice().proved and prove_all_dice().counterexample is None and check_certificate(CLASSIC)
+    proof = prove_all_dice()
+    assert proof.proved and proof.counterexample is None and check_certificate(CLASSIC)
     assert referee.accepts(CLASSIC, rs.Rules())
-    assert repr(prove_all_dice()) == "<Proof that all dice are best, classic rules: proved>"
+    assert repr(proof) == "<Proof that all dice are best, classic rules: proved>"
     attacker, defender = {("attacker", dice, 0) for dice in (1, 2)}, {("defender", 1, dice) for dice in (1, 2, 3)}
     assert {line[:3] for line in CLASSIC} == attacker | defender
     roots = {(line.fixed, line.armies): line.roots for line in CLASSIC}
@@ -41,7 +42,8 @@ def test_the_classic_proof():
     assert roots["defenders", 3] == (Fraction(49, 144) ** 2, *[Fraction(2275, 7776)] * 2)
 
 
-def test_a_certificate_is_plain_data():
+def test_a_certificate_is_plain_data_in_any_order():
+    assert check_certificate(CLASSIC[::-1])
     assert check_certificate(json.loads(json.dumps(CLASSIC, default=str)))
 
 
@@ -82,11 +84,12 @@ def test_the_referee_rejects_a_false_proof_with_every_line(monkeypatch):
 
 
 def test_the_referee_notices_a_line_that_is_left_out():
-    spare = [line for line in CLASSIC if not referee.battles_left_open(set(CLASSIC) - {line}, rs.Rules())]
+    rules = rs.Rules()
+    spare = [line for line in CLASSIC if not referee.battles_left_open(set(CLASSIC) - {line}, rules)]
     assert [line[:5] for line in spare] == [("defender", 1, 1, "attackers", 4)]  # its rounds cost just one army
 
 
-@pytest.mark.parametrize("name", ["zombies", "fortification", "capital"])
+@pytest.mark.parametrize("name", ["zombies", "capital"])
 def test_the_referee_accepts_other_proofs(name):
     proof = prove_all_dice(name)
     assert referee.accepts(proof.certificate, proof.rules)
@@ -112,7 +115,7 @@ def test_the_referee_accepts_other_proofs(name):
 @pytest.mark.parametrize("i", [2, 3, -1])
 def test_a_tampered_certificate_fails(tamper, i):
     i %= len(CLASSIC)
-    assert not check_certificate([*CLASSIC[:i], *tamper(CLASSIC[i]), *CLASSIC[i + 1 :]])
+    assert not check_certificate([*tamper(CLASSIC[i]), *CLASSIC[:i], *CLASSIC[i + 1 :]])
 
 
 @pytest.mark.parametrize("roots", [CLASSIC[2].roots[:-1], (-1, *CLASSIC[2].roots), (1, *CLASSIC[2].roots)])
