@@ -1,6 +1,10 @@
-"""The exact odds of one round, counted in integers."""
+"""The exact odds of one round, counted in integers.
 
-from collections import Counter, defaultdict
+A *roll* is what each die shows, and a *hand* is a roll sorted from the highest die down. With a few dice we compare
+every attack hand with every defense hand. Many plain dice have too many hands, and are counted face by face.
+"""
+
+from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -16,9 +20,12 @@ from .rules.side import MAX_HANDS, count_hands, faces_of
 MAX_PLAIN_DICE = 30
 
 Losses = tuple[int, int]  # the attacker's, the defender's
+Odds = dict[Losses, Fraction]
+Hand = tuple[int, ...]
+Counts = dict[tuple[int, int], int]
 
 
-def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "classic") -> dict[Losses, Fraction]:
+def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "classic") -> Odds:
     """The chance of each (attacker losses, defender losses) in one round.
 
     This takes dice, not armies, and rolls them whatever the rules' caps: up to 30 a side if the dice are plain
@@ -29,129 +36,155 @@ def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "
     {(0, 1): Fraction(5, 12), (1, 0): Fraction(7, 12)}
     """
     rules = as_rules(rules)
-    sides = rules.attacker, rules.defender
-    plain = all(not side.bonus and not side.reroll_ones and len(set(side.faces)) == 1 for side in sides)
-    limit, where = (MAX_PLAIN_DICE, "") if plain else (MAX_DICE, " with a bonus, re-rolls or mixed dice")
-    dice = (
-        whole("attacker_dice", attacker_dice, 1, limit, where),
-        whole("defender_dice", defender_dice, 1, limit, where),
+    plain = _is_plain(rules.attacker) and _is_plain(rules.defender)
+    limit = MAX_PLAIN_DICE if plain else MAX_DICE
+    where = "" if plain else " with a bonus, re-rolls or mixed dice"
+    attack = whole("attacker_dice", attacker_dice, 1, limit, where)
+    defense = whole("defender_dice", defender_dice, 1, limit, where)
+    most_hands = max(count_hands(faces_of(rules.attacker, attack)), count_hands(faces_of(rules.defender, defense)))
+    if max(attack, defense) <= MAX_DICE and most_hands <= MAX_HANDS:
+        return _shares(count_by_hands(rules, attack, defense))
+    if plain:
+        return _shares(count_by_faces(rules, attack, defense))
+    raise ValueError(
+        f"{attack} v {defense} of these dice give a side {most_hands:,} different hands; "
+        f"the limit{where} is {MAX_HANDS:,}"
     )
-    most_hands = max(count_hands(faces_of(side, n)) for side, n in zip(sides, dice))
-    if max(dice) <= MAX_DICE and most_hands <= MAX_HANDS:
-        return _shares(count_by_hands(rules, *dice))
-    if not plain:
-        raise ValueError(
-            f"{dice[0]} v {dice[1]} of these dice give a side {most_hands:,} different hands; "
-            f"the limit{where} is {MAX_HANDS:,}"
-        )
-    return _shares(count_by_faces(rules, *dice))
+
+
+def _is_plain(side: Side) -> bool:
+    return not side.bonus and not side.reroll_ones and len(set(side.faces)) == 1
+
+
+def _shares(counts: Counts) -> Odds:
+    total = sum(counts.values())
+    return {losses: Fraction(rolls, total) for losses, rolls in sorted(counts.items()) if rolls}
 
 
 @lru_cache(maxsize=64)
-def decisive_odds(rules: Rules) -> dict[tuple[int, int], dict[Losses, Fraction]]:
+def decisive_odds(rules: Rules) -> dict[tuple[int, int], Odds]:
     """The odds of the next round that costs somebody an army, by each side's armies up to its dice."""
-    counts = {dice: count_by_hands(rules, *dice) for dice in matchups(rules)}
-    odds = {dice: _shares({k: n for k, n in counts[dice].items() if k != (0, 0)}) for dice in counts}
-    armies = product(range(1, rules.attacker.dice + 1), range(1, rules.defender.dice + 1))
-    return {state: odds[dice_rolled(rules, *state)] for state in armies}
+    by_dice = {}
+    for dice in matchups(rules):
+        counts = count_by_hands(rules, *dice)
+        counts.pop((0, 0), None)
+        by_dice[dice] = _shares(counts)
+    states = product(range(1, rules.attacker.dice + 1), range(1, rules.defender.dice + 1))
+    return {state: by_dice[dice_rolled(rules, *state)] for state in states}
 
 
-def odds_at(rules: Rules, attackers: int = MAX_DICE, defenders: int = MAX_DICE) -> dict[Losses, Fraction]:
+def odds_at(rules: Rules, attackers: int = MAX_DICE, defenders: int = MAX_DICE) -> Odds:
     """`decisive_odds` for any armies, and by default for enough to roll all dice."""
     return decisive_odds(rules)[dice_rolled(rules, attackers, defenders)]
 
 
 def can_win(rules: Rules) -> bool:
     """Whether any roll removes the last defenders. If not, no attack of any size succeeds."""
-    return any(lost == dice for (_, dice), odds in decisive_odds(rules).items() for _, lost in odds)
+    by_armies = decisive_odds(rules)
+    return any(killed == d for a, d in by_armies for _, killed in by_armies[a, d])
 
 
 def can_hold(rules: Rules) -> bool:
     """Whether any roll removes the last attackers. If not, no defense of any size holds."""
-    return any(lost == dice for (dice, _), odds in decisive_odds(rules).items() for lost, _ in odds)
-
-
-def _shares(counts: dict[Losses, int]) -> dict[Losses, Fraction]:
-    total = sum(counts.values())
-    return {losses: Fraction(counts[losses], total) for losses in sorted(counts) if counts[losses]}
+    by_armies = decisive_odds(rules)
+    return any(lost == a for a, d in by_armies for lost, _ in by_armies[a, d])
 
 
 @lru_cache(maxsize=256)
-def hands(side: Side, dice: int) -> dict[tuple[int, ...], int]:
-    """Each hand that a side can roll, highest die first, with the number of equally likely ways to get it."""
-    ways: dict[tuple[tuple[int, ...], int], int] = {((), side.reroll_ones): 1}  # by hand, and re-rolls left
+def hands(side: Side, dice: int) -> dict[Hand, int]:
+    """Each hand that a side can roll, with the number of equally likely ways to get it.
+
+    A 1 that is rolled again becomes any of the other faces. So that all ways stay equally likely on a side with
+    re-rolls, a die that is not rolled again counts once for each of those faces.
+    """
+    ways: Counter[tuple[Hand, int]] = Counter({((), side.reroll_ones): 1})  # by the hand so far, and re-rolls left
     for faces in faces_of(side, dice):
-        longer: dict[tuple[tuple[int, ...], int], int] = defaultdict(int)
-        split = faces - 1 if side.reroll_ones else 1  # a 1 that is rolled again has this many results
-        for (hand, left), rolls in ways.items():
-            for value in range(2 if left else 1, faces + 1):
+        copies = faces - 1 if side.reroll_ones else 1
+        longer: Counter[tuple[Hand, int]] = Counter()
+        for (hand, rerolls), rolls in ways.items():
+            lowest = 2 if rerolls else 1
+            for value in range(lowest, faces + 1):
                 grown = tuple(sorted((*hand, value), reverse=True))
-                longer[grown, left] += rolls * split
-                if left:
-                    longer[grown, left - 1] += rolls
+                longer[grown, rerolls] += rolls * copies
+                if rerolls:  # it may have been a 1 at first
+                    longer[grown, rerolls - 1] += rolls
         ways = longer
-    merged: Counter[tuple[int, ...]] = Counter()
+    by_hand: Counter[Hand] = Counter()
     for (hand, _), rolls in ways.items():
-        merged[hand] += rolls
-    return dict(sorted(merged.items()))
+        by_hand[hand] += rolls
+    return dict(sorted(by_hand.items()))
+
+
+def count_by_hands(rules: Rules, attack: int, defense: int) -> Counts:
+    """Rolls by their losses, from every pair of hands."""
+    ways = np.array(list(hands(rules.attacker, attack).values()), object)  # with re-rolls, 64 bits are too few
+    against_each = count_against_hands(rules, attack, defense)
+    return {losses: int(ways @ rolls) for losses, rolls in against_each.items()}
 
 
 def count_against_hands(rules: Rules, attack: int, defense: int) -> dict[Losses, NDArray[np.int64]]:
     """For each result, how many defense rolls give it against each of the attacker's `hands`."""
     pairs = pairs_compared(rules, attack, defense)
-    ours, theirs = (
-        np.array([scores(side, hand)[:pairs] for hand in hands(side, dice)], dtype=np.int8).T
-        for side, dice in ((rules.attacker, attack), (rules.defender, defense))
-    )
-    lead = ours[:, :, None].astype(np.int16) - theirs[:, None, :]
+
+    def compared(side: Side, dice: int) -> NDArray[np.int16]:
+        """What the side's dice count as, by [pair, hand]."""
+        return np.array([scores(side, hand)[:pairs] for hand in hands(side, dice)], np.int16).T
+
+    # By [pair, attack hand, defense hand], and then summed over the pairs.
+    lead = compared(rules.attacker, attack)[:, :, None] - compared(rules.defender, defense)[:, None, :]
     tied = (lead == 0).sum(axis=0, dtype=np.int8)
-    lost = (lead < 0).sum(axis=0, dtype=np.int8) + tied * TIE_LOSSES[rules.ties][0]
-    killed = (lead > 0).sum(axis=0, dtype=np.int8) + tied * TIE_LOSSES[rules.ties][1]
-    rolls = np.array(list(hands(rules.defender, defense).values()))
-    codes = lost * (pairs + 1) + killed
-    seen = np.flatnonzero(np.bincount(codes.ravel())).tolist()
-    return {divmod(code, pairs + 1): (codes == code) @ rolls for code in seen}
+    lost_in_tie, killed_in_tie = TIE_LOSSES[rules.ties]
+    lost = (lead < 0).sum(axis=0, dtype=np.int8) + tied * lost_in_tie
+    killed = (lead > 0).sum(axis=0, dtype=np.int8) + tied * killed_in_tie
+
+    ways = np.array(list(hands(rules.defender, defense).values()))
+    counts = {}
+    for i, j in product(range(pairs + 1), repeat=2):
+        happens = (lost == i) & (killed == j)
+        if happens.any():
+            counts[i, j] = happens @ ways
+    return counts
 
 
-def count_by_hands(rules: Rules, attack: int, defense: int) -> dict[Losses, int]:
-    """Rolls by result, from every pair of sorted hands."""
-    rolls = np.array(list(hands(rules.attacker, attack).values()), object)  # with re-rolls, 64 bits are too few
-    return {losses: int(rolls @ n) for losses, n in count_against_hands(rules, attack, defense).items()}
+def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
+    """Rolls of plain dice by their losses, in polynomial time.
 
+    Deal both hands from the highest face down; a state is how many dice each side has been dealt. At each face,
+    the side that has fewer is dealt first. Each pair that it completes it loses, for the other die has a higher
+    face. Each pair that the other side then completes is a tie.
 
-def count_by_faces(rules: Rules, attack: int, defense: int) -> dict[Losses, int]:
-    """Rolls of plain dice by result, in polynomial time.
-
-    Deal both sorted hands from the highest face down; a state is how many dice each side has placed. At each
-    face the side that is behind places first. Whatever it places opposite a die that is already there loses
-    outright, and nothing that the other side then places can. Pairs that nobody loses outright are ties.
-
-    A state holds its rolls by outright losses as one integer, with a digit for each result: a digit is wide
-    enough for all rolls, so a loss is a shift and adding two states is one addition.
+    A state's rolls are a polynomial, in which x^k y^n stands for k pairs won by the attacker and n drawn. We take
+    for x and y powers of two, so large that the polynomial is one integer whose digits are the coefficients.
     """
-    dice, faces = (attack, defense), (rules.attacker.faces[0], rules.defender.faces[0])
-    pairs = pairs_compared(rules, *dice)
-    width = (faces[0] ** attack * faces[1] ** defense).bit_length()
-    # A side's outright losses need no digits if it loses the ties too: it then loses all the other pairs.
-    stride = {"defender": (0, 1), "attacker": (1, 0), "draw": (pairs + 1, 1)}[rules.ties]
+    pairs = pairs_compared(rules, attack, defense)
+    faces = {"attacker": rules.attacker.faces[0], "defender": rules.defender.faces[0]}
+    digit = (faces["attacker"] ** attack * faces["defender"] ** defense).bit_length()  # has room for all rolls
+    shift = {"defender": 0, "attacker": digit, "draw": digit * (pairs + 1)}  # to multiply by 1, x or y
 
-    def place(states: dict[tuple[int, int], int], side: int, face: int, first: bool) -> dict[tuple[int, int], int]:
-        after: dict[tuple[int, int], int] = defaultdict(int)
-        for placed, rolls in states.items():
-            own, other = placed[side], placed[1 - side]
-            left = dice[side] - own
-            for more in [left] if face == 1 else range(left + 1 if face <= faces[side] else 1):
-                beaten = max(min(more, min(other, pairs) - own), 0) if first else 0
-                state = (other, own + more) if side else (own + more, other)
-                after[state] += rolls * comb(left, more) << width * stride[side] * beaten
+    def deal(states: Counts, face: int, side: str, winner: str) -> Counter[tuple[int, int]]:
+        """Deal a side its dice with this face. The pairs that they complete go to the `winner`."""
+        after: Counter[tuple[int, int]] = Counter()
+        for (ours, theirs), rolls in states.items():
+            left = attack - ours if side == "attacker" else defense - theirs
+            most = left if face <= faces[side] else 0
+            fewest = left if face == 1 else 0
+            for more in range(fewest, most + 1):
+                state = (ours + more, theirs) if side == "attacker" else (ours, theirs + more)
+                completed = min(*state, pairs) - min(ours, theirs, pairs)
+                after[state] += (rolls * comb(left, more)) << (shift[winner] * completed)
         return after
 
-    states: dict[tuple[int, int], int] = {(0, 0): 1}
-    for face in range(max(faces), 0, -1):
-        merged: Counter[tuple[int, int]] = Counter()
-        for side in (0, 1):
-            behind = {placed: rolls for placed, rolls in states.items() if (placed[0] > placed[1]) == side}
-            merged.update(place(place(behind, side, face, True), 1 - side, face, False))
-        states = merged
-    results = [(i, j) for i in range(pairs + 1) for j in range(pairs + 1 - i) if i + j == pairs or all(stride)]
-    return {(i, j): (states[dice] >> width * (i * stride[0] + j * stride[1])) % (1 << width) for i, j in results}
+    states = Counter({(0, 0): 1})
+    for face in range(max(faces.values()), 0, -1):
+        behind = {state: rolls for state, rolls in states.items() if state[0] <= state[1]}
+        ahead = {state: rolls for state, rolls in states.items() if state not in behind}
+        behind = deal(behind, face, "attacker", winner="defender")
+        ahead = deal(ahead, face, "defender", winner="attacker")
+        states = deal(behind, face, "defender", winner=rules.ties) + deal(ahead, face, "attacker", winner=rules.ties)
+
+    counts = {}
+    for drawn in range(pairs + 1):
+        for killed in range(pairs + 1 - drawn):
+            place = killed * shift["attacker"] + drawn * shift["draw"]
+            counts[pairs - killed - drawn, killed] = (states[attack, defense] >> place) % 2**digit
+    return counts

@@ -33,6 +33,22 @@ def test_arrays_are_broadcast():
     assert rs.win_chance([], 3).shape == (0,)
 
 
+def test_series_with_the_same_labels_are_paired():
+    battles = pd.DataFrame({"a": [5, 9], "d": [2, 7]}, index=["Peru", "Siam"])
+    assert list(rs.win_chance(battles.a, battles.d)) == [rs.win_chance(5, 2), rs.win_chance(9, 7)]
+
+
+def test_masked_armies_give_masked_chances():
+    attackers = np.ma.masked_invalid([5, np.nan, 9])
+    defenders = np.ma.masked_less([[2], [-1]], 0)
+    assert rs.win_chance(attackers, defenders).tolist() == [
+        [rs.win_chance(5, 2), None, rs.win_chance(9, 2)],
+        [None, None, None],
+    ]
+    assert rs.win_chance(5, defenders).tolist() == [[rs.win_chance(5, 2)], [None]]
+    assert rs.win_chance(np.ma.masked, 2).mask
+
+
 def test_battles_beyond_the_table(monkeypatch):
     a, d = np.array([[3], [40], [25]]), [30, 2, 30]
     expected = rs.win_chance(a, d)
@@ -46,6 +62,13 @@ def test_battles_beyond_the_table(monkeypatch):
         ("0, 0", "both 0"),
         ("-1, 3", "attackers.*-1"),
         ("3, -1", "defenders.*-1"),
+        ("10**30, 1", "attackers.*100,000"),
+        ("1, 10**30", "defenders.*100,000"),
+        ("[10**30], 1", "attackers.*100,000"),
+        ("pd.Series([5, 9]), pd.Series([2, 7], index=[1, 0])", "different indexes"),
+        ("pd.DataFrame({'a': [5], 'b': [9]}), pd.DataFrame({'b': [2], 'a': [7]})", "different indexes"),
+        ("pd.DataFrame({'a': [5], 'b': [9]}), pd.Series({'b': 2, 'a': 7})", "different indexes"),
+        ("pd.Series([5, None], dtype='Int64'), 3", "attackers.*(nan|NA)"),
         ("True, 3", "attackers.*True"),
         ("3, None", "defenders.*None"),
         ("[2, True], 3", "attackers.*True"),

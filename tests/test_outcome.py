@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 import riskstats as rs
 from riskstats.outputs.bins import bin_span, bin_width
 from riskstats.outputs.tables import write_csv
-from riskstats.outputs.words import percent
+from riskstats.outputs.words import count, percent
 
 
 def test_reference_statistics():
@@ -20,6 +20,13 @@ def test_reference_statistics():
     assert [rs.battle(10, 10, rules="draws").quantile(q) for q in (0.01, 0.3, 0.5, 0.7, 0.99)] == [-6, 4, 6, 7, 10]
     assert (o.cdf(-11), o.cdf(0), o.cdf(10)) == (0, o.loss, 1)
     assert o.cdf(-4) == pytest.approx(o.pmf.loc[:-4].sum())
+
+
+def test_the_chance_to_lose_is_one_number_however_it_is_asked_for(rules):
+    for armies in [(10, 10), (37, 41), (300, 280)]:
+        outcome = rs.battle(*armies, rules=rules)
+        assert outcome.cdf(0) == outcome.loss == outcome.chance(lambda a, d: a == 0)
+        assert outcome.cdf(armies[0]) == outcome.chance(lambda a, d: True) == 1
 
 
 def test_arrays_in_and_arrays_out():
@@ -104,6 +111,29 @@ def test_no_rounding_across_a_threshold():
     assert percent(0.80001, against=0.8) == "80.001%"
     assert percent(0.99995, against=0.9999) == ">99.99%"
     assert percent(0.5, against=0.5) == "50.0%"
+
+
+@pytest.mark.parametrize("against", [80, 1, 0, -0.2, float("nan"), float("inf"), "80%"])
+def test_a_threshold_must_be_a_probability(against):
+    with pytest.raises((TypeError, ValueError), match="against must be"):
+        percent(0.6, against=against)
+
+
+def test_a_percentage_is_not_taken_for_a_probability():
+    for wrong in (60, -0.2, float("inf")):
+        with pytest.raises(ValueError, match="from 0 to 1"):
+            percent(wrong)
+    with pytest.raises(TypeError, match="digits"):
+        percent(0.6, 0.8)
+    assert (percent(1 + 1e-15), percent(-1e-17)) == (">99.9%", "<0.1%")
+
+
+def test_plurals():
+    nouns = "enemy, enemy army, day, loss, bonus, box, march, die, attack die, zombie, round"
+    plurals = "enemies, enemy armies, days, losses, bonuses, boxes, marches, dice, attack dice, zombies, rounds"
+    for noun, plural in zip(nouns.split(", "), plurals.split(", "), strict=True):
+        assert [count(n, noun) for n in (0, 1, 2_000)] == [f"0 {plural}", f"1 {noun}", f"2,000 {plural}"]
+    assert [count(n, "man", "men") for n in (1, 2)] == ["1 man", "2 men"]
 
 
 def test_csv_keeps_text_as_text():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import riskstats as rs
 from riskstats import parameters
-from riskstats.cli.question import read_armies
+from riskstats.cli.armies import read_armies
 from riskstats.inputs import parsing
 from riskstats.rules.text import NAMED, SETTINGS
 

@@ -8,6 +8,7 @@ import pytest
 import riskstats as rs
 from benchmarks.baselines import icepool_grid, icepool_win
 from riskstats.solver import forward
+from riskstats.solver.backward import MarginTable
 
 
 def as_dict(outcome):
@@ -62,6 +63,14 @@ def test_grid_against_battle(rules, size):
         assert [row[name] for name in levels] == [outcome.quantile(q) for q in levels.values()]
 
 
+def test_a_margin_table_holds_every_smaller_battle(rules):
+    table = MarginTable(9, 8, rules, blitz=False)
+    attackers, defenders = [9, 9, 1, 0, 5, 4], [8, 1, 8, 3, 0, 5]
+    for a, d, chances in zip(attackers, defenders, table.chances(attackers, defenders)):
+        margins = rs.battle(a, d, rules=rules).margins
+        assert list(chances) == pytest.approx([margins.get(m, 0) for m in range(-8, 10)], rel=1e-12, abs=0)
+
+
 def test_rounding_does_not_move_a_quantile_that_is_hit_exactly():
     assert rs.battle(1, 1, rules="draws").quantile(0.5) == -1
     fair = "attacker.dice=2+ties=draw"  # equal armies lose exactly half the time
@@ -82,6 +91,9 @@ def test_a_far_tail_keeps_nine_digits():
         (4000, 4500, 0, "classic"),
         (4000, 4500, 700, "classic"),
         (900, 43, 1, "classic"),
+        (3, 700, 0, "classic"),
+        (700, 2, 0, "classic"),
+        (513, 515, 512, "classic"),
         (46, 2000, 2, "attack-die+capital"),
         (700, 600, 0, "attacker.dice=6+defender.dice=5+match_dice=true"),
         (600, 700, 3, "ties=draw+pairs=1"),
@@ -91,7 +103,7 @@ def test_a_far_tail_keeps_nine_digits():
 )
 def test_leaping_changes_nothing(monkeypatch, a, d, retreat_at, rules):
     with monkeypatch.context() as patch:
-        patch.delattr(forward, "_cross_interior")
+        patch.delattr(forward, "step_across")
         leaped = as_dict(rs.battle(a, d, retreat_at=retreat_at, rules=rules))
     monkeypatch.setattr(forward, "can_leap", lambda rules: False)
     stepped = as_dict(rs.battle(a, d, retreat_at=retreat_at, rules=rules))

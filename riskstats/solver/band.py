@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-TINY = sys.float_info.min
+TINY = sys.float_info.min  # a smaller weight has underflowed
 
 
 class Band(NamedTuple):
@@ -19,26 +19,39 @@ class Band(NamedTuple):
     def high(self) -> int:
         return self.low + len(self.weights) - 1
 
-    def convolved(self, kernel: "Band") -> "Band":
-        return Band(self.low + kernel.low, np.convolve(self.weights, kernel.weights))
+    def moved(self, change: int, chance: float) -> "Band":
+        """The part that has this chance to gain so many armies, once it has."""
+        return Band(self.low + change, chance * self.weights)
 
-    def convolved_within(self, kernel: "Band", low: int, high: int) -> "Band":
-        """The part of `convolved` from `low` to `high`. Its two tapering ends are computed only if they are in it."""
-        if self.low + kernel.high <= low <= high <= self.high + kernel.low:
-            first, weights = self.low + kernel.high, np.convolve(self.weights, kernel.weights, "valid")
-        else:
-            first, weights = self.convolved(kernel)
-        return Band(max(low, first), weights[max(low - first, 0) : max(high + 1 - first, 0)])
+    def convolved(self, change: "Band") -> "Band":
+        """The armies after an independent change, whose band has the armies gained."""
+        return Band(self.low + change.low, np.convolve(self.weights, change.weights))
+
+    def between(self, low: int, high: int) -> "Band":
+        """The part from `low` to `high` armies, both included."""
+        skipped = min(max(low - self.low, 0), len(self.weights))
+        end = max(high + 1 - self.low, 0)
+        return Band(self.low + skipped, self.weights[skipped:end])
+
+    def below(self, armies: int) -> "Band":
+        return self.between(self.low, armies - 1)
 
     def trimmed(self) -> "Band":
-        live = np.flatnonzero(self.weights >= TINY)
-        if not len(live):
-            return Band(self.low, self.weights[:0])
-        return Band(self.low + int(live[0]), self.weights[live[0] : live[-1] + 1])
+        """Without the weights at either end that have underflowed."""
+        kept = (self.weights >= TINY).tobytes()  # searching bytes stops at the first find
+        first = max(kept.find(True), 0)
+        return Band(self.low + first, self.weights[first : kept.rfind(True) + 1])
 
     def plus(self, other: "Band") -> "Band":
         low = min(self.low, other.low)
-        weights = np.zeros(max(self.high, other.high) + 1 - low, self.weights.dtype)
-        weights[self.low - low : self.low - low + len(self.weights)] = self.weights
-        weights[other.low - low : other.low - low + len(other.weights)] += other.weights
+        high = max(self.high, other.high)
+        weights = np.zeros(high + 1 - low, self.weights.dtype)
+        weights[self.low - low : self.high + 1 - low] = self.weights
+        weights[other.low - low : other.high + 1 - low] += other.weights
         return Band(low, weights)
+
+
+def add_to(bands: dict[int, Band], key: int, band: Band) -> None:
+    """`bands[key] += band`, where a missing band is empty, and an empty one stays missing."""
+    if band.weights.size:
+        bands[key] = bands[key].plus(band) if key in bands else band

@@ -4,8 +4,6 @@ It rolls no dice, but reshapes the exact chances of a battle's endings. This fol
 game's makers published in 2021; the game has changed since.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +15,8 @@ WIN_POWER = 1.3
 TAIL = 0.1  # cut from each end
 ENDING_POWER = 1.8
 
+Chances = NDArray[np.float64]
+
 
 def check_blitz(balanced_blitz: object, **others: object) -> bool:
     """The `balanced_blitz=` argument, which goes with none of the `others`."""
@@ -27,30 +27,43 @@ def check_blitz(balanced_blitz: object, **others: object) -> bool:
     return wanted
 
 
-def reshaped(chances: NDArray[np.float64], won: NDArray[np.bool_]) -> NDArray[np.float64]:
+def reshaped(chances: Chances, won: NDArray[np.bool_]) -> Chances:
     """The chances of a battle's endings under Balanced Blitz, from those with fair dice.
 
     The last axis has the endings in order of margin, and `won` marks the attacker's. Other axes are other battles.
     """
 
-    def scaled(weights: NDArray[np.float64], win: Any, loss: Any) -> NDArray[np.float64]:
-        ours, theirs = (np.maximum(total, 1e-300) for total in totals(weights))
-        return weights * np.where(won, win / ours, loss / theirs)
+    def by_side(weights: Chances) -> tuple[Chances, Chances]:
+        return weights.sum(axis=-1, where=won, keepdims=True), weights.sum(axis=-1, where=~won, keepdims=True)
 
-    def totals(weights: NDArray[np.float64]) -> list[NDArray[np.float64]]:
-        return [weights.sum(axis=-1, where=side, keepdims=True) for side in (won, ~won)]
+    def scaled(weights: Chances, to_win: Chances, to_lose: Chances) -> Chances:
+        win, loss = by_side(weights)
+        return weights * np.where(won, _ratio(to_win, win), _ratio(to_lose, loss))
 
-    win, loss = (np.where(total <= HOPELESS + slack(HOPELESS), 0, total) for total in totals(chances))
-    running = scaled(chances, _sharpened(win, loss), _sharpened(loss, win)).cumsum(axis=-1)
-    middle = np.diff(running.clip(TAIL, 1 - TAIL), prepend=TAIL) / (1 - 2 * TAIL)
-    return scaled(middle**ENDING_POWER, *totals(middle))
+    # 1. A hopeless side never wins.
+    win, loss = by_side(chances)
+    win[win <= HOPELESS + slack(HOPELESS)] = 0
+    loss[loss <= HOPELESS + slack(HOPELESS)] = 0
+    # 2. The favorite's chance grows.
+    favored = scaled(chances, _sharpened(win, loss), _sharpened(loss, win))
+    # 3. Both tails are cut.
+    running = favored.cumsum(axis=-1).clip(TAIL, 1 - TAIL)
+    middle = np.diff(running, prepend=TAIL) / (1 - 2 * TAIL)
+    # 4. Each side's likely endings grow, at the cost of its others.
+    return scaled(middle**ENDING_POWER, *by_side(middle))
 
 
-def reshaped_chance(fair: NDArray[np.float64]) -> NDArray[np.float64]:
+def reshaped_chance(fair: Chances) -> Chances:
     """What `reshaped` makes of a side's chance, which depends on nothing else."""
     fair = fair.clip(0, 1)
-    return ((_sharpened(fair, 1 - fair) - TAIL) / (1 - 2 * TAIL)).clip(0, 1)
+    middle = (_sharpened(fair, 1 - fair) - TAIL) / (1 - 2 * TAIL)
+    return middle.clip(0, 1)
 
 
-def _sharpened(ours: NDArray[np.float64], theirs: NDArray[np.float64]) -> NDArray[np.float64]:
-    return ours**WIN_POWER / np.maximum(ours**WIN_POWER + theirs**WIN_POWER, 1e-300)
+def _sharpened(ours: Chances, theirs: Chances) -> Chances:
+    return _ratio(ours**WIN_POWER, ours**WIN_POWER + theirs**WIN_POWER)
+
+
+def _ratio(part: Chances, whole: Chances) -> Chances:
+    """A quotient in which 0 / 0 is 0."""
+    return part / np.maximum(whole, 1e-300)

@@ -1,125 +1,169 @@
 """A long battle in few steps, if a round with given dice always costs the same number of armies.
 
-Armies only fall, so a battle that is in the interior after n rounds was there all along, and the chance of
-that state is a coefficient of the nth power of one round's odds. Only those next to an edge are needed.
-Beyond the edge one side has few armies. For each number of them, the other side's armies form a *line*, along
-which the battle moves by a single step, again and again: a geometric series.
+The interior has two *edges*, one where each side runs short of armies. A *line* holds the states in which that side
+has a given number of armies. It is a band of chances, by the armies of its enemy.
+
+1. Across the interior. Let p(k) be the chance that a round costs a side k armies. Armies only fall, so a battle that
+   is in the interior after m rounds was there all along, and its losses follow p^m, the mth convolution power of p.
+   So we can leap a block of rounds at a time.
+2. Near an edge. Of the rounds within a block, we need only the visits to the few lines next to each edge.
+3. Beyond an edge. A round moves the battle to a lower line, or else along its line, and then always by the same
+   step. So a line's visits are its arrivals times a geometric series.
+4. The *corner*, where both sides are short, is left to the caller.
 """
 
-from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..dice import decisive_odds, odds_at
+from ..dice import Odds, decisive_odds, odds_at
+from ..outcome import States
 from ..rules import Rules
 from .backward import Floats
-from .band import TINY, Band
+from .band import TINY, Band, add_to
 
-BLOCK = 256  # rounds that one matrix product reads off
-LONGEST_LEAP = 4_096  # rounds; longer kernels gain little, and BLAS would start threads for each product
+BLOCK = 256  # rounds in a leap
 
-Pair = tuple[int, int]
+
+class Force(NamedTuple):
+    """One side of the battle."""
+
+    start: int  # its armies at first
+    least: int  # its fewest armies in the interior
+    beaten_at: int  # the battle ends when it has no more than these
 
 
 @lru_cache(maxsize=64)
 def can_leap(rules: Rules) -> bool:
-    return all(len(set(map(sum, odds))) == 1 for odds in decisive_odds(rules).values())
+    """Whether a round's cost depends on its dice alone, which it may not if ties are draws."""
+    return all(sum(losses) == _cost(odds) for odds in decisive_odds(rules).values() for losses in odds)
 
 
-def cross_side(side: int, start: Pair, least: Pair, rules: Rules, retreat_at: int) -> list[dict[Pair, float]]:
-    """Follow the battles in which this side (0 attacks, 1 defends) is the first to fall below its `least`.
+def leap_across(attacker: Force, defender: Force, rules: Rules) -> tuple[States, States]:
+    """The endings outside the corner, and the states in which the other battles reach it."""
+    attacker_edge = _Edge(own=attacker, enemy=defender, odds_with=lambda a: odds_at(rules, attackers=a))
+    defender_edge = _Edge(own=defender, enemy=attacker, odds_with=lambda d: _swapped(odds_at(rules, defenders=d)))
+    block_cost = BLOCK * attacker_edge.cost
+    leap = Band(-block_cost, attacker_edge.powers[BLOCK, ::-1])  # the change in attackers over a block
 
-    Gives those that end while the other side is above its own, and the states in which the rest get below it.
+    # The battles that are still in the interior after some blocks. They all have the same total of armies.
+    attackers = Band(attacker.start, np.ones(1))
+    total = attacker.start + defender.start
+    while attackers.weights.size:
+        defenders = Band(total - attackers.high, attackers.weights[::-1].copy())
+        attacker_edge.record_block(attackers, total)
+        defender_edge.record_block(defenders, total)
+        total -= block_cost
+        attackers = attackers.convolved(leap).between(attacker.least, total - defender.least).trimmed()
+
+    failed, corner = attacker_edge.cross()
+    won, swapped_corner = defender_edge.cross()
+    for (d, a), p in swapped_corner.items():
+        corner[a, d] = corner.get((a, d), 0) + p
+    return failed | _swapped(won), corner
+
+
+class _Edge:
+    """Where the `own` side runs short while its enemy does not.
+
+    Here states and losses are (own, enemy's). `odds_with` gives a round's odds for a number of its own armies.
     """
 
-    def turned(pair: Pair) -> Pair:
-        """From (attacker's, defender's) to (this side's, the other's), and back."""
-        return (pair[1], pair[0]) if side else pair
+    def __init__(self, own: Force, enemy: Force, odds_with: Callable[[int], Odds]) -> None:
+        self.own = own
+        self.enemy = enemy
+        self.odds_with = odds_with
+        odds = odds_with(own.least)
+        self.cost = _cost(odds)
+        p = [float(odds.get((k, self.cost - k), 0)) for k in range(self.cost + 1)]
+        self.powers = _powers(*p)
+        # The visits to each line of the interior from which a single round can cross the edge.
+        self.near = {own.least + spare: np.zeros(enemy.start + 1) for spare in range(self.cost)}
 
-    def moves(armies: int) -> dict[Pair, float]:
-        return {turned(losses): float(p) for losses, p in odds_at(rules, *turned((armies, floor))).items()}
+    def record_block(self, band: Band, total: int) -> None:
+        """Fill in the `near` lines for a block of rounds, from the band of its own armies at the block's start.
 
-    (own, other), (edge, floor) = turned(start), turned(least)
-    lines: dict[int, Floats] = defaultdict(lambda: np.zeros(other + 1))
-    inside = moves(edge)
-    cost = sum(next(iter(inside)))
-    kernel = tuple(inside.get((lost, cost - lost), 0.0) for lost in range(cost + 1))
-    for armies, visits in enumerate(_near_edge(kernel, own - edge, other - floor).T, edge):
-        others = other + own - armies - cost * np.arange(len(visits))  # after each number of rounds
-        live = (visits > 0) & (others >= floor)
-        for (lost, killed), p in inside.items():
-            if armies - lost < edge:
-                lines[armies - lost][others[live] - killed] += p * visits[live]
-    for line in lines.values() if side else ():
-        line[:floor] = 0  # both sides fell below at once, which counts as the attacker's being first
+        The chance of having n armies after m rounds is the sum over k of p^m(k) band(n + k): a matrix product.
+        """
+        for n, line in self.near.items():
+            in_reach = band.between(n, n + self.cost * BLOCK)
+            if not in_reach.weights.size:
+                continue
+            ks = slice(in_reach.low - n, in_reach.high - n + 1)
+            visits = self.powers[:BLOCK, ks] @ in_reach.weights
+            enemies = total - n - self.cost * np.arange(BLOCK)  # after m rounds
+            inside = (visits > 0) & (enemies >= self.enemy.least)
+            line[enemies[inside]] = visits[inside]
 
-    ended: dict[Pair, float] = {}
-    corner: dict[Pair, float] = {}
-    while lines:
-        line = lines.pop(armies := max(lines))
-        if armies <= (0 if side else retreat_at):
-            live = floor + np.flatnonzero(line[floor:] >= TINY)
-            fixed = [armies] * len(live)
-            ended.update(zip(zip(live.tolist(), fixed) if side else zip(fixed, live.tolist()), line[live].tolist()))
-        else:
-            for (lost, killed), p in sorted(moves(armies).items()):  # the step along the line comes first
-                if lost:
-                    lines[armies - lost][floor - killed : other + 1 - killed] += p * line[floor:]
-                else:
-                    _repeat(line[floor:], killed, p)
-                    line[floor - killed : floor] += p * line[floor : floor + killed]
-        corner.update({turned((armies, n)): line.item(n) for n in np.flatnonzero(line[:floor]).tolist()})
-    return [ended, corner]
+    def cross(self) -> tuple[States, States]:
+        """`leap_across` for the battles that cross this edge first."""
+        least = self.enemy.least
+        beyond: dict[int, Band] = {}  # the arrivals on each line beyond the edge
+        for armies, visits in self.near.items():
+            self._pass_down(armies, Band(0, visits), beyond)
+        for line in beyond.values():
+            line.below(least).weights[:] /= 2  # these crossed both edges in one round, so each edge counts half
+
+        ended: States = {}
+        corner: States = {}
+        while beyond:
+            armies = max(beyond)
+            line = beyond.pop(armies)
+            if armies <= self.own.beaten_at:
+                ended |= _states(armies, line.between(least, line.high))
+            elif line.high >= least:
+                line = _with_stays(line, self.odds_with(armies), least)
+                self._pass_down(armies, line, beyond)
+            corner |= _states(armies, line.below(least))
+        return ended, corner
+
+    def _pass_down(self, armies: int, line: Band, beyond: dict[int, Band]) -> None:
+        """Play a round from a line's visits outside the corner. Add what it brings to lower lines beyond the edge."""
+        visits = line.between(self.enemy.least, line.high).trimmed()
+        for (lost, killed), p in self.odds_with(armies).items():
+            if lost and armies - lost < self.own.least:
+                add_to(beyond, armies - lost, visits.moved(-killed, float(p)))
 
 
-def _repeat(line: Floats, step: int, p: float) -> None:
-    """Turn arrivals into visits, if each moves down by `step` with chance p: 1/(1 - x) = (1 + x)(1 + x²)(1 + x⁴)..."""
-    while step < len(line) and p >= TINY:
-        line[:-step] += p * line[step:]
-        step, p = 2 * step, p * p
+def _with_stays(line: Band, odds: Odds, least: int) -> Band:
+    """A line's visits, from its arrivals. Rounds without a loss stay on it, until they enter the corner.
 
-
-def _near_edge(kernel: tuple[float, ...], spare: int, others_spare: int) -> Floats:
-    """The chance that n rounds cost a side all but r of its spare armies, as [n, r], for r below a round's cost.
-
-    `kernel` is the chance of each loss in a round. Battles in which the other side has none to spare are dropped.
+    If x is such a round, the visits are the arrivals times 1 + x + x² + x³ + ... = (1 + x)(1 + x²)(1 + x⁴)...
     """
-    cost, powers = len(kernel) - 1, _powers(kernel)
-    blocks, band, rounds = {}, Band(0, np.ones(1)), 0  # the band is by armies lost
-    while len(band.weights):
-        leap = BLOCK
-        while leap < LONGEST_LEAP and 2 * leap * cost <= min(spare - cost - band.high, others_spare):
-            leap *= 2
-        if band.high + cost * leap > spare - cost:
-            # The losses that take some of the band to the edge, from a multiple of 32 so that sums round alike.
-            first, used = max(spare - cost - band.high, 0) // 32 * 32, min(powers.shape[1], spare - band.low + 1)
-            reach = used + cost
-            behind = Band(spare - reach, np.zeros(reach + 1)).plus(band).weights[::-1].copy()
-            blocks[rounds] = np.transpose([powers[:, first:used] @ behind[first + r : used + r] for r in range(cost)])
-        rounds += leap
-        if cost * rounds > spare + others_spare:
-            break
-        band = band.convolved_within(_power(kernel, leap), cost * rounds - others_spare, spare).trimmed()
-    chances = np.zeros((rounds, cost))
-    for start, block in blocks.items():
-        chances[start : start + BLOCK] = block
-    return chances
+    killed = _cost(odds)  # by x, and then by x², x⁴, ...
+    chance = float(odds.get((0, killed), 0))
+    lowest = least - killed  # where a round from outside the corner can land
+    visits = line.between(least, line.high)
+    while chance >= TINY and line.high - killed >= lowest:
+        visits = visits.plus(visits.moved(-killed, chance)).between(lowest, line.high)
+        killed *= 2
+        chance *= chance
+    return line.below(least).plus(visits)
 
 
 @lru_cache(maxsize=16)
-def _powers(kernel: tuple[float, ...]) -> Floats:
-    """The chance of each loss in fewer rounds than a block, as [rounds, armies lost]."""
-    powers = np.zeros((BLOCK, (len(kernel) - 1) * BLOCK + 1))
+def _powers(*p: float) -> Floats:
+    """The chance p^m(k) that m rounds cost k armies, as [m, k], for m up to BLOCK."""
+    width = (len(p) - 1) * BLOCK + 1
+    powers = np.zeros((BLOCK + 1, width))
     powers[0, 0] = 1
-    for rounds in range(1, BLOCK):
-        powers[rounds] = np.convolve(powers[rounds - 1], kernel)[: powers.shape[1]]
-    return np.where(powers >= TINY, powers, 0)
+    for m in range(BLOCK):
+        powers[m + 1] = np.convolve(powers[m], p)[:width]
+    return powers
 
 
-@lru_cache(maxsize=256)
-def _power(kernel: tuple[float, ...], rounds: int) -> Band:
-    """The chance of each loss in so many rounds, which are a power of two."""
-    if rounds == 1:
-        return Band(0, np.array(kernel))
-    return _power(kernel, rounds // 2).convolved(_power(kernel, rounds // 2)).trimmed()
+def _cost(odds: Odds) -> int:
+    """The armies that a round costs both sides together."""
+    lost, killed = next(iter(odds))
+    return lost + killed
+
+
+def _states(armies: int, line: Band) -> States:
+    chances = enumerate(line.weights.tolist(), line.low)
+    return {(armies, enemies): p for enemies, p in chances if p >= TINY}
+
+
+def _swapped(chances: States) -> States:
+    return {(second, first): p for (first, second), p in chances.items()}
