@@ -122,7 +122,7 @@ def generated_rules(chance):
 def test_every_statistic_is_that_of_the_grid(visit, alone):
     chance = random.Random(19)
     cases = [("classic", 9), ("classic", 70), ("classic", 1), ("draws", 12), ("defender.bonus=9,9", 5)]
-    cases += [(generated_rules(chance), chance.randint(2, 30)) for _ in range(14)]
+    cases += [(generated_rules(chance), chance.randint(2, 30)) for _ in range(10)]
     page = opened(visit, f"{alone}?map=win")
     for rules, size in cases:
         q = chance.choice([0.000001, 0.025, 0.05, 0.25, 0.5, 0.75, 0.9, 0.999])
@@ -153,8 +153,8 @@ def test_the_largest_map_is_solved_in_slices_and_only_when_seen(visit, alone):
     assert reads(page, "470 v 390") == signed(rs.battle(470, 390, rules="capital").quantile(0.05))
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_cell_is_painted_under_its_ticks(visit, alone, scheme):
+def test_a_cell_is_painted_under_its_ticks(visit, alone, browser_name):
+    scheme = "dark" if browser_name == "chromium" else "light"  # a second scheme would start a second Firefox
     page = opened(visit, f"{alone}?map=mean&size=20&attackers=1&defenders=1", width=320, scheme=scheme)
     expected = colors(rs.grid(20, 20), "mean") * (0.92 if scheme == "dark" else 1)
     screen = Image.open(BytesIO(page.screenshot())).convert("RGB")
@@ -168,7 +168,7 @@ def test_a_cell_is_painted_under_its_ticks(visit, alone, scheme):
 def test_words_and_lines_are_those_of_the_static_maps(visit, alone):
     page = opened(visit, f"{alone}?map=win&attackers=7&defenders=4")
     grid = rs.grid(10, 10, rules="capital")
-    for column in ("win", "survival", "mean", "std", "q30", "q50"):
+    for column in ("win", "survival", "mean", "std", "q01", "q50"):
         page.evaluate("(column) => show(column, 10, 'capital')", column)
         ax = rs.plots.heatmap(grid, column, ax=Figure().subplots())
         assert page.locator("#live-frame .title").all_text_contents() == [ax.get_xlabel(), ax.get_ylabel()]

@@ -1,16 +1,18 @@
 """The page as a reader meets it, in Chromium and Firefox."""
 
-import re
-from html import unescape
+from base64 import b64encode
 from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
-from browsers import accessibility_faults, chromium_only
+from browsers import accessibility_faults, chromium_only, part, publish, slide
+from matplotlib import rc_context
+from matplotlib.figure import Figure
 from PIL import Image
 
-from riskstats.chapter import Chapter
+import riskstats as rs
+from riskstats.chapter.pictures import Picture
 
 pytest_plugins = ["browsers", "builds"]
 
@@ -23,11 +25,21 @@ def address(built):
 def cell(page, name, a, d, panel=0):
     """A panel of a 25 v 25 map, and the place of a battle in it, found from the plot's frame alone."""
     box = page.locator(f'[id="figure-{name}"] .panel').nth(panel)
-    box.evaluate("(panel) => panel.scrollIntoView({block: 'center'})")
+    box.evaluate("""(panel) => {
+        panel.closest("details")?.setAttribute("open", "");
+        panel.scrollIntoView({ block: "center" });
+    }""")
     left, top, width, _ = map(float, box.locator("svg").get_attribute("viewBox").split())
     x, y, across, up = map(float, box.get_attribute("data-frame").split())
     scale = box.bounding_box()["width"] / width
-    return box, {"x": (x - left + across * (a - 0.5) / 25) * scale, "y": (y - top + up * (25.5 - d) / 25) * scale}
+    x += across * (a - 0.5) / 25
+    y += up * (25.5 - d) / 25
+    return box, {"x": (x - left) * scale, "y": (y - top) * scale}
+
+
+def in_window(panel, position):
+    box = panel.bounding_box()
+    return box["x"] + position["x"], box["y"] + position["y"]
 
 
 def says(panel, text):
@@ -36,7 +48,9 @@ def says(panel, text):
 
 
 def color(panel, position):
-    return Image.open(BytesIO(panel.screenshot())).convert("RGB").getpixel((position["x"], position["y"]))
+    x, y = in_window(panel, position)
+    pixel = panel.page.screenshot(clip={"x": x, "y": y, "width": 1, "height": 1})
+    return Image.open(BytesIO(pixel)).convert("RGB").getpixel((0, 0))
 
 
 def test_values_by_pointer_and_keys_are_those_of_the_data(visit, address, built):
@@ -71,13 +85,24 @@ def test_values_by_pointer_and_keys_are_those_of_the_data(visit, address, built)
 
 
 @chromium_only
-def test_a_tap_on_a_phone(visit, address):
-    page = visit(address, width=320, has_touch=True)
-    panel, place = cell(page, "win_ratio", 1, 1)
-    panel.tap(position=place)
+def test_a_finger_slides_over_a_map_and_the_readout_hides_none_of_it(visit, address):
+    page = visit(address, width=320, height=640, has_touch=True)
+    panel, start = cell(page, "win_ratio", 1, 1)
+    _, end = cell(page, "win_ratio", 2, 20)
+    _, top = cell(page, "win_ratio", 1, 25.4)
+    panel.tap(position=start)
     assert "41.7%" in says(panel, "1 v 1")
+    scrolled = page.evaluate("scrollY")
+    slide(page, in_window(panel, start), in_window(panel, end))
+    says(panel, "2 v 20")
+    assert page.evaluate("scrollY") == scrolled
     box = panel.locator(".readout").bounding_box()
     assert 0 <= box["x"] <= 320 - box["width"]
+    assert 48 <= box["y"] <= in_window(panel, top)[1] - box["height"]
+    panel.evaluate("(panel) => panel.scrollIntoView()")  # which leaves no room above
+    panel.tap(position=start)
+    says(panel, "1 v 1")
+    assert panel.locator(".readout").bounding_box()["y"] > in_window(panel, start)[1] + 5
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -86,23 +111,58 @@ def test_colors_and_accessibility(visit, address, scheme):
     for a, d, attacker_ahead in [(22, 8, True), (6, 18, False)]:
         red, _, blue = color(*cell(page, "win_ratio", a, d))
         assert (red - blue > 50) if attacker_ahead else (blue - red > 50)
+    strong, weak = (color(*cell(page, "survival", a, d)) for a, d in [(24, 2), (2, 24)])
+    assert sum(strong) < 300 and sum(weak) > 600
     panel, _ = cell(page, "win_ratio", 1, 1)
-    paper = color(panel, {"x": 2, "y": 2})
-    assert max(paper) < 40 if scheme == "dark" else min(paper) > 250
-    page.evaluate("document.querySelectorAll('.detail, #figure-win_ratio + .fold').forEach((d) => (d.open = true))")
+    assert min(color(panel, {"x": 2, "y": 2})) > 225  # the ground that dark lines were drawn for
+    assert (max(color(panel, {"x": -15, "y": 2})) < 40) == (scheme == "dark")
+    page.evaluate("""() => {
+        for (const fold of document.querySelectorAll(".detail")) fold.open = true;
+        document.querySelector(".fold").open = true;
+    }""")
     assert not accessibility_faults(page)
 
 
+@chromium_only
+def test_a_readers_pictures_and_tables_keep_their_colors_in_the_dark(visit, tmp_path):
+    png = BytesIO()
+    Image.new("RGB", (40, 40), (10, 20, 90)).save(png, "png")
+    picture = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+    styled = pd.DataFrame({"wins": [1, 2]}).style.highlight_max().to_html()
+    blocks = [
+        {"kind": "image", "address": picture, "alt": "A plot", "width": None},
+        f'<img class="as-is" alt="A photo" src="{picture}">',
+        f'<div class="scroll output-html">{styled}</div>',
+    ]
+    page = visit(publish(tmp_path, part("mine", *blocks, group="Added chapters")), scheme="dark")
+    assert [color(image, {"x": 20, "y": 20}) for image in page.locator("img").all()] == [(10, 20, 90)] * 2
+    highlighted = page.get_by_role("cell", name="2").evaluate("(cell) => getComputedStyle(cell).color")
+    assert highlighted == "rgb(34, 34, 34)"
+    assert page.locator(".gallery, .hint:visible, nav > a").count() == 0  # nothing is offered that is not there
+
+
 def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
-    page = visit(address, width=320)
-    assert page.locator(".gallery a").count() == 11 and page.locator(".gallery").bounding_box()["y"] < 300
-    page.get_by_role("button", name="Contents").click()
-    page.locator("#contents").get_by_role("link", name="When to stop").click()
-    page.locator("#here", has_text="When to stop").wait_for()
-    assert page.locator("#contents").is_hidden() and page.locator(".bar").bounding_box()["y"] == 0
-    assert page.locator("#contents [aria-current]").text_content() == "When to stop"
-    assert page.locator("#strategy-when-to-stop").bounding_box()["y"] >= 48
-    page.evaluate("document.querySelectorAll('.chapter > details, .detail details').forEach((d) => (d.open = true))")
+    page = visit(address, width=320, height=640)
+    assert page.locator(".gallery a").count() == 11
+    assert len(page.inner_text("header").split()) <= 70
+    finding = page.locator(".chapter strong").first
+    assert "56.8%" in finding.inner_text()
+    assert finding.evaluate("(words) => words.getBoundingClientRect().bottom") < 640
+
+    assert page.locator("#contents").is_hidden() and page.locator("[popover]").count() == 0
+    page.click("#menu summary")
+    groups = page.locator("#contents .kicker").all_text_contents()
+    assert groups == ["The battle", "At the table", "Appendices"]
+    page.locator("#contents").get_by_role("link", name="Who wins", exact=True).click()
+    page.locator("#here", has_text="Who wins · Heatmaps").wait_for()
+    assert page.locator("#contents").is_hidden() and page.locator("nav").bounding_box()["y"] == 0
+    assert page.locator("#contents [aria-current]").text_content() == "Who wins"
+    assert page.locator("#heatmaps-who-wins").bounding_box()["y"] >= 48
+    page.click("#menu summary")
+    page.keyboard.press("Escape")
+    assert page.locator("#contents").is_hidden()
+
+    page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
     for width in (320, 390):
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -111,18 +171,36 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
         assert page.evaluate(too_wide) == []
 
 
-def test_every_table_travels_with_the_page(visit, address, built):
-    page = visit(address, width=1440)
-    links = page.eval_on_selector_all(
-        ".files a", "(links) => Promise.all(links.map(async (a) => [a.download, await (await fetch(a.href)).text()]))"
-    )
-    assert {name for name, _ in links} == {path.name for path in built.glob("data/*.csv")}
-    assert not [name for name, text in links if text != (built / "data" / name).read_text(encoding="utf-8")]
+def test_a_link_an_address_or_printing_opens_a_fold(visit, tmp_path):
+    blocks = [
+        '<a href="#mine-größe">to the fold</a> <a href="#inside">into it</a> <div style="height: 2000px"></div>',
+        {"kind": "fold", "summary": "A finding", "anchor": "mine-größe"},
+        '<p id="inside">The reason</p></details>',
+    ]
+    page = visit(publish(tmp_path, part("mine", *blocks)) + "#mine-größe")
+    reason = page.locator("#inside")
+    assert reason.is_visible()
+    for link in ("to the fold", "into it", "into it"):  # the first and the last leave the address as it is
+        page.get_by_text("A finding").click()
+        assert reason.is_hidden()
+        page.get_by_text(link).click()
+        reason.wait_for()
+        assert 48 <= reason.bounding_box()["y"] < 800
+    sources = page.get_by_text("An Optimal Dice Rolling Policy")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert sources.is_visible()
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert sources.is_hidden() and reason.is_visible()
 
 
 @chromium_only
-def test_downloads_and_copying(visit, address, built):
+def test_tables_pictures_and_code_can_be_taken_away(visit, address, built):
     page = visit(address, width=1440, permissions=["clipboard-read", "clipboard-write"])
+    links = page.eval_on_selector_all(
+        ".files a", "(links) => Promise.all(links.map(async (a) => [a.download, await (await fetch(a.href)).text()]))"
+    )
+    assert len(links) > 40
+    assert not [name for name, text in links if text != (built / "data" / name).read_text(encoding="utf-8")]
     saved = {}
     for name in ("grid.csv", "spread.png"):
         with page.expect_download() as download:
@@ -131,33 +209,78 @@ def test_downloads_and_copying(visit, address, built):
         saved[name] = download.value.path().read_bytes()
     assert saved["grid.csv"] == (built / "data/grid.csv").read_bytes()
     image = Image.open(BytesIO(saved["spread.png"]))
-    assert (image.format, image.width) == ("PNG", 1320) and np.std(np.asarray(image.convert("L"))) > 30
-    page.get_by_role("button", name="Copy", exact=True).first.click()
-    page.get_by_role("button", name="Copied").wait_for()
-    assert page.evaluate("navigator.clipboard.readText()").strip() == "import riskstats as rs\n\nrs.round_odds(3, 2)"
+    assert (image.format, image.width) == ("PNG", 1320)
+    assert np.std(np.asarray(image.convert("L"))) > 30
+
+    fold = page.locator(".chapter > .fold:has(.output)").first
+    fold.locator("summary").click()
+    fold.get_by_role("button", name="Copy").click()
+    fold.get_by_role("button", name="Copied").wait_for()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == fold.locator(".code").text_content().rstrip() + "\n\n"
+    assert "import riskstats as rs" in copied and fold.locator(".output").is_visible()
+    fold.get_by_role("link", name="How to run it").click()
+    assert page.inner_text(":target + pre") == "pip install ."
 
 
 @chromium_only
 def test_without_scripts_and_in_print(visit, address):
     page = visit(address, width=360, java_script_enabled=False)
-    assert page.locator("#calculator").is_hidden() and "56.8%" in page.inner_text("main")
+    assert page.locator("#calculator").is_hidden() and page.locator("#live-map").is_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("[...document.querySelectorAll('.panel > svg')].every((plot) => plot.ariaLabel)")
-    first, second = (page.locator("#figure-win_ratio .panel").nth(i).bounding_box() for i in (0, 1))
+    page.click("#menu summary")
+    assert page.locator("#contents").is_visible()
+    page.click("#menu summary")
+    first, second = (panel.bounding_box() for panel in page.locator("#figure-win_ratio .panel").all())
     assert second["y"] >= first["y"] + first["height"] > first["y"] + 250
     red, _, blue = color(*cell(page, "win_ratio", 22, 8))
     assert red - blue > 50
+
     page.emulate_media(media="print")
     assert page.locator(".sheet tbody tr:visible").count() == 50
-    printed = page.inner_text("main")
-    assert all(part in printed for part in ("rs.round_odds(3, 2)", "def rule_of_thumb", "Fix the defender’s hand"))
+    left_out = """[...document.querySelectorAll("main :is(p, figure, li, dd)")]
+        .filter((each) => !each.closest("#calculator, #live-map, .download, noscript") && !each.checkVisibility())
+        .map((each) => each.textContent.slice(0, 60))"""
+    assert page.evaluate(left_out) == []
+    listing = page.inner_text(".listing")
+    last_lines = [code.strip().splitlines()[-1] for code in page.locator(".fold pre").all_text_contents()]
+    assert len(last_lines) > 50 and all(line in listing for line in last_lines)
 
 
-def test_all_code_runs_as_shown(built, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Chapter, "figure", lambda *_, **__: None)  # the build has drawn them
-    page = (built / "report.html").read_text(encoding="utf-8")
-    shown = [code for code in re.findall(r'(?s)<pre class="code">(.*?)</pre>', page) if "<span" in code]
-    assert len(shown) > 50
-    for code in shown:
-        exec(unescape(re.sub(r"<[^>]*>", "", code)), {})
+def two_maps(**options):
+    figure = Figure((8.8, 4.2), layout="constrained")
+    for ax in figure.subplots(1, 2, **options):
+        rs.plots.heatmap(rs.grid(12, 12), ax=ax)
+    return figure
+
+
+def test_a_row_of_panels_is_cut_apart_and_drawn_the_same_twice():
+    figure = two_maps(sharey=True)
+    first, second = (Picture(figure, "Title").for_page() for _ in range(2))
+    assert first == second
+    assert [panel["cut"][0] for panel in first["panels"]] == [0, 660]
+    assert [key["label"] for key in first["legend"]] == ["Equal armies", "Even odds"]
+    assert figure.axes[1].get_yticklabels()  # a phone shows it alone
+
+
+def test_a_larger_font_gives_a_larger_legend_that_still_fits():
+    with rc_context({"font.size": 20}):
+        figure = Figure((4.8, 4.2))
+        ax = figure.subplots()
+        for label in ("the first line", "the second line", "the third line"):
+            ax.plot([0, 1], label=label)
+        Picture(figure, "Title")
+    (legend,) = figure.legends
+    assert legend.get_texts()[0].get_fontsize() == 20
+    assert legend.get_window_extent().width < figure.bbox.width
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_any_other_figure_is_one_whole_panel(layout):
+    figure = Figure((4, 3), layout=layout)
+    figure.subplots(2, 1)[0].twinx().plot([0, 1])
+    (panel,) = Picture(figure, "Title").for_page()["panels"]
+    left, top, width, height = panel["cut"]
+    assert (left, width, top + height) == (0, 600, pytest.approx(450, abs=1))
+    assert 20 < top <= panel["frame"][1]

@@ -65,13 +65,14 @@ class Heatmap {
   *traceBorder() {
     const { size } = this;
     const column = this.grid.column(this.look.border.column);
-    const level = this.look.border.value;
+    const { value, straighten = (same) => same } = this.look.border;
+    const level = straighten(value);
     const height = (a, d) => {
       if (a < 1) return 2 * height(1, d) - height(2, d);
       if (d < 1) return 2 * height(a, 1) - height(a, 2);
       if (a > size) return 2 * height(size, d) - height(size - 1, d);
       if (d > size) return 2 * height(a, size) - height(a, size - 1);
-      return column(a, d) - level;
+      return straighten(column(a, d)) - level;
     };
     const isAbove = (a, d) => height(a, d) >= -1e-12;
     this.border = [];

@@ -40,12 +40,15 @@ const LOOKS = {
   std: { label: "Standard deviation of the margin", unit: "spread", colors: ramp(MAP.ramps.neither), border: EVEN_ODDS },
 };
 
+// Between two battles a chance changes nearly evenly in these terms, so a line drawn from them is smooth.
+const logOdds = (chance) => Math.log((chance + 1e-9) / (1 - chance + 1e-9));
+
 // A quantile is above 0 exactly where the chance to lose is below its level.
 function lookOf(column) {
   const percent = Quantile.percent(column);
   if (!percent) return LOOKS[column];
   const chanceToWin = Number((100 - percent).toPrecision(12));
   const label = percent === 50 ? EVEN_ODDS.label : `${chanceToWin}% chance to win`;
-  const border = { column: "loss", value: Quantile.level(column), label };
+  const border = { column: "loss", value: Quantile.level(column), label, straighten: logOdds };
   return { ...LOOKS.mean, label: `${percent}% quantile of the margin`, digits: 0, border };
 }
