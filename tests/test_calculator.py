@@ -430,7 +430,7 @@ def test_a_finished_battle_is_set_against_the_odds(visit, address):
     better = percent(outcome.pmf[6])
     ranking = f"the attacker does worse in {worse} of battles and better in {better}"
     assert shown(page, "luck") == f"Ordinary luck: {ranking}."
-    assert shown(page, "outlook") == f"The chance to win was {outcome.shown()}."
+    assert shown(page, "outlook") == f"The attacker’s chance was {outcome.shown()}."
     assert marked_bar(page) == "6 attackers left"
     assert texts(page, "#calc-key .rolled") == ["your battle: 6 attackers left"]
     page.click("#calc-undo")

@@ -22,7 +22,7 @@ const Answer = (() => {
   // An earlier answer never stands beside a new question.
   function showWaiting({ attackers, behind, blitz, path }) {
     const isPath = path.length > 1;
-    const event = isPath ? "to take the path" : "to win";
+    const event = isPath ? "to take the path" : "that the attacker wins";
     const dice = blitz ? ", by Balanced Blitz" : "";
     const defenders = sum(path.map((territory) => territory.defenders));
     const armies = `${count(attackers + behind, "attacker")} against ${count(defenders, "defender")}`;

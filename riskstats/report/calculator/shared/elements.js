@@ -37,9 +37,12 @@ const Elements = (() => {
     if (!removal) return;
     const isSoon = event.timeStamp - removal.timeStamp < DOUBLE_CLICK.milliseconds;
     const moved = Math.hypot(event.clientX - removal.clientX, event.clientY - removal.clientY);
-    if (isSoon && moved < DOUBLE_CLICK.pixels) {
+    const isSecond = event.detail > 1 || isSoon; // a phone may not count taps
+    if (isSecond && moved < DOUBLE_CLICK.pixels) {
       event.preventDefault();
       event.stopPropagation();
+    } else {
+      removal = null;
     }
   }
   addEventListener("mousedown", ignoreSecondClick, { capture: true });

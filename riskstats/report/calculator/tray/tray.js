@@ -56,7 +56,7 @@ const Tray = (() => {
     const outcome = yield* Battle.solve(attackers, path, false);
     const { chance, certain } = outcome.taken.at(-1);
     if (fight.isOver) {
-      say("outlook", `The chance to win was ${percent(chance, certain)}.`);
+      say("outlook", `The attacker’s chance was ${percent(chance, certain)}.`);
       say("luck", Luck.inWords(Luck.endingOf(fight), outcome));
     } else {
       say("outlook", `Chance to win from here: ${percent(chance, certain)}`);
