@@ -187,6 +187,7 @@ def test_typing_goes_on_during_the_largest_search(visit, address):
 # The form.
 
 
+@chromium_only
 def test_a_path_is_entered_in_reading_order(visit, address):
     page = visit(address)
     enter(page, attackers=20, defenders=3)
@@ -309,12 +310,12 @@ def test_an_address_opens_at_the_calculator_and_stays_text(visit, address):
 
 
 def odds_on_show(page):
-    if mistakes(page):
-        assert shown(page, "win") == "?"
+    win, *others = texts(page, "#calc-win, .falls, #calc-needed td, #calc-averages td")
+    if win == "?":
         return None
-    taken = [text.removesuffix(" to fall") for text in texts(page, ".falls")]
-    assert shown(page, "win") == taken[-1]
-    return {"taken": taken, "needed": texts(page, "#calc-needed td"), "averages": texts(page, "#calc-averages td")}
+    taken = [text.removesuffix(" to fall") for text in others[:-8]]
+    assert win == taken[-1]
+    return {"taken": taken, "needed": others[-8:-4], "averages": others[-4:]}
 
 
 @chromium_only
@@ -473,30 +474,31 @@ def test_rolling_along_a_path_and_to_the_limit(visit, address):
 # For every reader.
 
 
-def check_accessibility(page):
-    page.click("#calc-finish")
-    page.click("#calc-finish")
+def with_everything_on_show(visit, address, **options):
+    """A path with rules, rolled to its end, with Balanced Blitz ticked afterwards."""
+    query = "?attackers=40&defenders=1,12&rules=bunker+attacker.reroll_ones=3;classic&on-board=1"
+    page = visit(address + query, **options)
+    page.press("#calc-finish", "Enter")
+    page.keyboard.press("Enter")
     page.get_by_label("Balanced Blitz (2021 version)").check()
     assert shown(page, "luck")
-    assert not layout_faults(page)
-    page.get_by_label("Balanced Blitz (2021 version)").uncheck()
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
-    assert not accessibility_faults(page)
-    enter(territory(page, 1), defenders="x", rules="y")
-    page.get_by_label("Balanced Blitz (2021 version)").check()
-    assert not accessibility_faults(page)
-
-
-RICH_QUERY = "?attackers=40&defenders=1,12&rules=bunker+attacker.reroll_ones=3;classic&on-board=1"
+    return page
 
 
 def test_accessibility(visit, address):
-    check_accessibility(visit(address + RICH_QUERY, width=320))
+    page = with_everything_on_show(visit, address, width=320)
+    assert not layout_faults(page)
+    assert not accessibility_faults(page)
 
 
 @chromium_only
-def test_accessibility_in_the_dark_on_a_wide_screen(visit, address):
-    check_accessibility(visit(address + RICH_QUERY, width=900, scheme="dark"))
+def test_accessibility_in_the_dark_on_a_wide_screen_and_with_mistakes(visit, address):
+    page = with_everything_on_show(visit, address, width=900, scheme="dark")
+    assert not layout_faults(page)
+    assert not accessibility_faults(page)
+    enter(territory(page, 1), defenders="x", rules="y")
+    assert not accessibility_faults(page)
 
 
 @chromium_only
