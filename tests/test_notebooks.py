@@ -29,10 +29,13 @@ def test_notebooks_use_only_documented_names():
             used |= {alias.name for alias in node.names}
         elif isinstance(node, ast.Attribute):
             assert not node.attr.startswith("_")
-            if re.fullmatch(r"rs|rs\.plots|rs\.theory|chapter|style|order|generating", ast.unparse(node.value)):
+            if re.fullmatch(
+                r"rs|rs\.plots|rs\.plots\.style|rs\.theory|chapter|style|order|generating", ast.unparse(node.value)
+            ):
                 used.add(node.attr)
     assert len(used) > 50
-    assert not used - documented(manual) - set(HELP)  # the manual spells the parameters in capitals
+    undocumented = used - documented(manual) - set(HELP)  # the manual spells the parameters in capitals
+    assert not undocumented
 
 
 def test_stored_notebooks_have_outputs_for_nbval_to_compare():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 from builds import command, contents, page_of, write_notebook
-from PIL import Image
+from PIL import Image, ImageColor
 
 from riskstats.parameters import read
 from riskstats.report import notebooks
@@ -127,9 +127,9 @@ def test_the_build_says_what_the_page_lacks(own):
 def test_each_plot_is_on_the_page_once(own):
     assert re.findall(r'<figure[^>]* id="figure-(\w+)"', own.page) == ["apart", "together", "late"]
     plain = re.findall(r'<img (?![^>]*a dot)[^>]*src="data:image/png;base64,([^"]*)', own.page)
-    corners = [Image.open(BytesIO(b64decode(plot))).convert("RGB").getpixel((1, 1)) for plot in plain]
-    lime, red, blue, yellow = (0, 255, 0), (255, 0, 0), (0, 0, 255), (255, 255, 0)
-    assert corners == [lime, red, blue, yellow]
+    images = [Image.open(BytesIO(b64decode(plot))) for plot in plain]
+    corners = [image.convert("RGB").getpixel((1, 1)) for image in images]
+    assert corners == [ImageColor.getrgb(color) for color in ("lime", "red", "blue", "yellow")]
 
 
 def test_a_build_draws_a_figure_only_to_publish_it(own):

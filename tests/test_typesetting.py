@@ -66,6 +66,7 @@ def said(text):
         ("\\begin{equation}\na = b\n\\end{equation}", r"[\begin{equation} a = b \end{equation}]"),
         (r"$$a \tag{1} \label{eq:a} \frac{b}{c}$$", r"[a \qquad\text{(1)} \frac{b}{c}]"),
         (r"\begin{eqnarray}a &=& b\end{eqnarray}", r"[\begin{array}{rcl}a &=& b\end{array}]"),
+        (r"$$a \label{one} \tag{1}$$ by \eqref{one}, $\ref{one}$", r"[a \qquad\text{(1)}] by [\text{(1)}], [\text{1}]"),
         ("a&nbsp;b &amp; c", "a b & c"),
         ('It\'s "*fair*"', "It’s “fair”"),
         ("seen\n<!-- a $secret$\n\nnote --> too", "seen too"),
@@ -98,7 +99,7 @@ def test_escapes_in_a_formulas_words_leave_no_backslash(part):
     assert drawings(part(r"md:$\text{a\&b<5\%}$"))[0].count("<use") == len("a&b<5%")
 
 
-@pytest.mark.parametrize("formula", [r"$\nosuchmacro x$", r"$\frac{a}{$"])
+@pytest.mark.parametrize("formula", [r"$\nosuchmacro x$", r"$\frac{a}{$", r"\eqref{none}"])
 def test_a_formula_that_cannot_be_typeset(part, formula):
     theirs = part("md:# Title", f"md:See {formula}")
     assert f'<code class="tex">{formula}</code>' in html_of(theirs)

@@ -33,8 +33,8 @@ def say(markdown: str) -> None:
 
 def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.DataFrame:
     """The panels' tables as one, with their keys in a first column."""
-    keyed = {str(key) if isinstance(key, Rules) else key: table for key, table in tables.items()}
-    joined = pd.concat({key: flat(table) for key, table in keyed.items()}, names=[column])
+    keys = [str(key) if isinstance(key, Rules) else key for key in tables]
+    joined = pd.concat(map(flat, tables.values()), keys=keys, names=[column])
     return joined.reset_index(level=0).reset_index(drop=True)
 
 

@@ -21,7 +21,8 @@ def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd
         "attackers": np.repeat(np.arange(1, rows + 1), columns),
         "defenders": np.tile(np.arange(1, columns + 1), rows),
     }
-    return pd.DataFrame(armies | {name: values.ravel() for name, values in results.items()}, copy=False)
+    statistics = {name: values.ravel() for name, values in results.items()}
+    return pd.DataFrame(armies | statistics, copy=False)
 
 
 def write_csv(table: "pd.DataFrame", file: IO[str]) -> None:

@@ -19,11 +19,13 @@ def preamble(source: str, setups: Sequence[str], values: Mapping[str, Any]) -> s
 
 
 def _variables(code: str) -> set[str]:
+    """The variables that some code reads."""
     try:
         tree = ast.parse(code)
     except SyntaxError:  # IPython's own syntax, such as %time
         return set(re.findall(r"\w+", code))
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
 def highlighted(source: str) -> str:

@@ -18,6 +18,7 @@ FORMULA = re.compile(
         | \\\\\[ .+? \\\\\]
         | \\\\\( .+? \\\\\)
         | \\begin\{ (?P<environment> [a-zA-Z]+\*? ) \} .*? \\end\{ (?P=environment) \}
+        | \\(?:eq)?ref\{ [^{}]* \}
         | \$ (?! \d[^$\\]* (?: \$\d | \s\$\S ) )  # but not a price, as in $5 and $10
              (?: \\. | (?!\n\s*\n) [^$\\] )+ \$
       )
@@ -44,16 +45,18 @@ _REWRITES = {  # what MathJax knows and our typesetter does not, in terms that i
 
 
 class Formulas:
-    """Draws one chapter's formulas. They share their glyphs, and the commands that earlier ones defined."""
+    """Draws one chapter's formulas. They share their glyphs, and the commands and labels that earlier ones defined."""
 
     def __init__(self) -> None:
         self.glyphs: dict[str, str] = {}
         self._definitions = ""
+        self._references: dict[str, str] = {}
 
     def html(self, formula: str) -> str:
         """A formula, given with its delimiters. Raises ValueError if it cannot be typeset."""
         is_inline = not formula.startswith(("$$", r"\\[", r"\begin"))
         tex = re.sub(r"\A(?:\$\$?|\\\\[(\[])|(?:(?<!\\)\$\$?|\\\\[)\]])\Z", "", formula)
+        tex = self._with_references(tex)
         for pattern, replacement in _REWRITES.items():
             tex = re.sub(pattern, replacement, tex)
         self._definitions += "".join(_DEFINITION.findall(tex))
@@ -62,6 +65,18 @@ class Formulas:
             return ""
         svg = self._inline_svg(_drawn(self._definitions + tex, is_inline), tex)
         return svg if is_inline else f'<span class="formula scroll" tabindex="0">{svg}</span>'
+
+    def _with_references(self, tex: str) -> str:
+        """Note the tag of each labelled line, and put the tags in place of the references to them."""
+        for line in tex.split(r"\\"):
+            label = re.search(r"\\label(\{.*?\})", line)
+            tag = re.search(r"\\tag\{(.*?)\}", line)
+            if label and tag:
+                self._references[r"\ref" + label[1]] = rf"\text{{{tag[1]}}}"
+                self._references[r"\eqref" + label[1]] = rf"\text{{({tag[1]})}}"
+        for reference, text in self._references.items():
+            tex = tex.replace(reference, text)
+        return tex
 
     def _inline_svg(self, drawing: ElementTree.Element, tex: str) -> str:
         body = ""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import nh3
 
+Rewrite = Callable[[str, str, str], str | None]  # from a tag, an attribute and its value, to the value to keep
 _DRAWING = "svg g path rect circle ellipse line polyline polygon text tspan"
 _TAGS = nh3.ALLOWED_TAGS | set(f"font big tfoot section label audio video source {_DRAWING}".split())
 _ATTRIBUTES = (
@@ -16,8 +17,8 @@ _SCHEMES = {"http", "https", "mailto", "data", "attachment"}
 _WRAPPERS = {"html", "head", "body", "meta"}  # their loss is none
 
 
-def sanitized(html: str, rewrite: Callable[[str, str, str], str | None], is_output: bool) -> tuple[str, list[str]]:
-    """Well-formed HTML, and the tags that were removed. `rewrite(tag, attribute, value)` may change or drop a value.
+def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[str]]:
+    """Well-formed HTML, and the tags that were removed.
 
     An output may have style sheets, as a styled DataFrame does. They are confined to the outputs.
     """
