@@ -50,7 +50,8 @@ def run(folder: Path) -> None:
 
 def _page_with_only_the_map(folder: Path) -> str:
     heading = {"level": 1, "anchor": "live-map", "html": "Live map"}
-    part = Part(name="map", group="", blocks=[{"kind": "live-map"}], headings=[heading], glyphs={}, code="")
+    blocks = [{"kind": "live-map"}]
+    part = Part(name="map", group="", blocks=blocks, headings=[heading], glyphs={}, code="", warnings=[])
     return page.render([part], read({}), {}, folder)
 
 

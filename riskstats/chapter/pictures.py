@@ -146,7 +146,8 @@ def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
     bottom = figure.legends[0].get_window_extent().y1 if figure.legends else 0
     top = heading.get_window_extent().y0
     widths = figure.axes[0].get_gridspec().get_width_ratios()  # type: ignore[union-attr]
-    edges = np.cumsum([0, *widths]) / sum(widths) * figure.bbox.width
+    edges = np.append(0, np.cumsum(widths))
+    edges = edges / edges[-1] * figure.bbox.width
     cells = [Bbox.from_extents(left, bottom, right, top) for left, right in pairwise(edges)]
 
     def place(margins: Any) -> None:
@@ -155,7 +156,7 @@ def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
             ax.set_position(frame.transformed(figure.transFigure.inverted()))
 
     place(np.array([0.6, 0.5, 0.5, 0.3]) * DPI)  # a guess, since the ticks depend on the size
-    overhangs = [(ax.bbox.extents - _outline(ax).extents) * INWARD for ax in figure.axes]
+    overhangs = [np.subtract(ax.bbox.extents, _outline(ax).extents) * INWARD for ax in figure.axes]
     place(np.max(overhangs, axis=0) + 0.07 * DPI)
     return cells
 
