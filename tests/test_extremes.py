@@ -24,6 +24,6 @@ def test_a_thin_grid_under_hopeless_rules(tmp_path):
     assert "a win is out of reach" in text and "simulated 1 time," not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
     assert text.index("the defender gets +9") < text.index("The main findings, for the classic game")
-    assert "in one heap is 0%, and along the path it is 0%" in text
-    assert "for the classic game only" in text and "That wins at least 81.8%" in text
+    assert "in one heap 0% of the time. With those defenders spread over eight territories, the chance is 0%" in text
+    assert "In the classic game that wins at least 81.8%" in text
     assert "the exact chance is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import chisquare
 
 import riskstats as rs
-from riskstats.simulator import many, rolling
+from riskstats.simulator import cups, many, rolling
 
 
 def assert_same_distribution(simulated, exact):
@@ -30,7 +30,7 @@ def test_dice_too_many_for_one_table():
 
 
 def test_every_roll_has_as_many_codes_as_any_other():
-    (row,) = rolling._by_code([np.arange(1, 217)])
+    (row,) = cups.Urn([np.arange(1, 217)]).table
     assert set(np.bincount(row)[1:]) == {len(row) // 216}
 
 
@@ -65,6 +65,41 @@ def test_a_seed_repeats_on_any_number_of_threads():
     pd.testing.assert_frame_equal(one, three)
     assert not one.equals(rs.simulate(6, 6, samples=200_000, seed=6).table)
     pd.testing.assert_frame_equal(*(rs.simulate_grid(25, 25, seed=5, threads=n) for n in (1, 3)))
+
+
+def test_seeds_give_the_results_of_release_1_1():
+    """On any Python and NumPy. Each case draws in another way."""
+    means = {
+        "classic": 0.685,
+        "attacker.dice=6+defender.dice=3": 2.941,
+        "attacker.reroll_ones=1+defender.reroll_ones=2": -0.253,
+    }
+    for rules, mean in means.items():
+        assert rs.simulate(9, 9, samples=1000, seed=1, rules=rules).mean == pytest.approx(mean)
+    generator = np.random.Generator(np.random.PCG64(1))
+    assert rs.simulate(9, 9, samples=1000, seed=generator).mean == pytest.approx(0.673)
+    assert list(rs.simulate_grid(2, 2, samples=100, seed=1).win) == [0.43, 0.13, 0.76, 0.45]
+    assert list(rs.play(9, 9, rules="attacker.reroll_ones=1", seed=1))[-1] == ((6, 5, 4), (2,), 0, 1, 5, 0)
+
+
+def test_no_draw_uses_a_generators_methods(monkeypatch):
+    """NumPy may change those, but not the raw stream of a bit generator."""
+
+    class Sealed(np.random.Generator):
+        def __getattribute__(self, name):
+            assert name == "bit_generator"
+            return super().__getattribute__(name)
+
+    monkeypatch.setattr(np.random, "Generator", Sealed)
+    monkeypatch.delattr(np.random, "default_rng")
+    assert rs.simulate(5, 5, rules="defender.reroll_ones=1", seed=Sealed(np.random.PCG64(1))).samples == 10_000
+
+
+def test_digits_are_unbiased_in_a_base_that_rejects_a_quarter_of_all_draws():
+    base = 3 * 2**29  # without rejection, a digit that leaves 2 when divided by 3 would come up a quarter of the time
+    digits = cups._digits(base, 30_000, np.random.SFC64(1))
+    assert len(digits) == 30_000 and 0 <= digits.min() <= digits.max() < base
+    assert chisquare(np.bincount(digits % 3)).pvalue > 1e-5
 
 
 def test_chunks_do_not_repeat_each_other():

@@ -14,19 +14,19 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..inputs import checks
 from ..outcome import Outcome, slack
 from ..outputs.progress import watched
 from ..outputs.tables import STATISTICS, grid_frame
 from ..rules import Rules, as_rules
-from .rolling import Seed, Stops, check_seed, dice_for, refuse_blitz
+from .options import Seed, check_seed, refuse_blitz
+from .rolling import dice_for, stops_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
-CHUNK = 131_072
+CHUNK = 131_072  # battles that are rolled side by side
 MAX_ROUNDS = 10**10
 
 T = TypeVar("T")
@@ -52,12 +52,11 @@ def simulate(
     """
     attackers, defenders = checks.armies(attackers, defenders)
     retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
-    rules, threads = as_rules(rules), _check_threads(threads)
+    rules = as_rules(rules)
     checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
     samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
-    entropy = np.random.SeedSequence(check_seed(seed)).entropy
-    return _one_battle(attackers, defenders, rules, retreat_at, samples, entropy, threads, stop=stop)
+    return _Simulation(rules, samples, seed, threads).outcome(attackers, defenders, retreat_at, stop)
 
 
 def simulate_grid(
@@ -76,40 +75,81 @@ def simulate_grid(
     """
     levels = checks.quantile_columns(quantiles)
     rows, columns = checks.grid_size(max_attackers, max_defenders, len(levels))
-    rules, threads = as_rules(rules), _check_threads(threads)
+    rules = as_rules(rules)
     samples = check_work(range(1, rows + 1), range(1, columns + 1), samples, rules)
-    entropy = np.random.SeedSequence(check_seed(seed)).entropy
-    dice, cells, per_chunk = dice_for(rules), rows * columns, max(CHUNK // samples, 1)
-    ranks = [math.ceil((q - slack(q)) * samples) - 1 for q in levels.values()]
+    simulation = _Simulation(rules, samples, seed, threads)
 
-    def several_battles(first: int, abandon: Event) -> list[NDArray[Any]]:
-        a, d = np.divmod(np.arange(first, min(first + per_chunk, cells), dtype=np.int32), columns)
-        seeds = np.random.SeedSequence(entropy, spawn_key=[first])
-        left = dice.fight((a + 1).repeat(samples), (d + 1).repeat(samples), 0, seeds, abandon)
-        margins = np.sort((left[0] - left[1]).reshape(-1, samples))
-        wins = np.count_nonzero(margins > 0, axis=1)
-        survival = left[0].reshape(-1, samples).mean(axis=1) / (a + 1)
-        moments = [wins / samples, (samples - wins) / samples, survival, margins.mean(1), margins.std(1)]
-        return [*moments, *margins[:, ranks].T]
-
-    def one_battle(cell: int) -> list[Any]:
-        a, d = divmod(cell, columns)
-        outcome = _one_battle(a + 1, d + 1, rules, 0, samples, entropy, threads, cell)
-        return [*(getattr(outcome, name) for name in STATISTICS), *map(outcome.quantile, levels.values())]
-
-    results = {name: np.empty(cells, np.int64 if name in levels else float) for name in (*STATISTICS, *levels)}
-    firsts = range(0, cells, per_chunk)
-    chunks = (
-        _in_order(several_battles, firsts, threads)
-        if samples <= CHUNK
-        else map(one_battle, watched(firsts, "simulating"))
-    )
-    for first, chunk in zip(firsts, chunks):
-        for column, values in zip(results.values(), chunk):
-            column[first : first + per_chunk] = values
+    cells = rows * columns
+    results = {name: np.empty(cells) for name in STATISTICS}
+    results |= {name: np.empty(cells, np.int64) for name in levels}
+    parts = simulation.small_cells if samples <= CHUNK else simulation.large_cells
+    for place, statistics in parts(cells, columns, list(levels.values())):
+        for column, values in zip(results.values(), statistics):
+            column[place] = values
     frame = grid_frame(rows, columns, results)
     frame.attrs["samples"] = samples
     return frame
+
+
+class _Simulation:
+    """So many samples of each battle that it is asked for. A grid's *cells* are its battles, numbered row by row."""
+
+    def __init__(self, rules: Rules, samples: int, seed: Seed, threads: int | None) -> None:
+        self.rules = rules
+        self.dice = dice_for(rules)
+        self.samples = samples
+        self.threads = cores() if threads is None else checks.whole("threads", threads, 1, 1_024)
+        self.entropy = np.random.SeedSequence(check_seed(seed)).entropy
+
+    def outcome(
+        self, attackers: int, defenders: int, retreat_at: int = 0, stop: checks.Stop | None = None, cell: int = 0
+    ) -> Outcome:
+        """One battle, in as many chunks as it takes."""
+        stops = stops_for(attackers, defenders, retreat_at, stop)
+
+        def chunk(first: int, abandon: Event) -> dict[tuple[int, int], int]:
+            size = min(CHUNK, self.samples - first)
+            a = np.full(size, attackers, np.int32)
+            d = np.full(size, defenders, np.int32)
+            seed = np.random.SeedSequence(self.entropy, spawn_key=[cell, first])
+            a, d = self.dice.fight(a, d, seed, abandon, stops)
+            codes = a.astype(np.int64) * (defenders + 1) + d  # a number for each ending
+            seen, times = np.unique(codes, return_counts=True)
+            return {divmod(code, defenders + 1): n for code, n in zip(seen.tolist(), times.tolist())}
+
+        counts: Counter[tuple[int, int]] = Counter()
+        for part in _in_order(chunk, range(0, self.samples, CHUNK), self.threads):
+            counts.update(part)
+        return Outcome(attackers, defenders, self.rules, retreat_at, counts, self.samples, stop)
+
+    def large_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[tuple[Any, list[Any]]]:
+        """Each cell with its `STATISTICS` and quantiles, if it has more samples than a chunk holds."""
+        for cell in watched(range(cells), "simulating"):
+            row, column = divmod(cell, columns)
+            outcome = self.outcome(row + 1, column + 1, cell=cell)
+            statistics = [getattr(outcome, name) for name in STATISTICS]
+            yield cell, [*statistics, *outcome.quantile(levels)]
+
+    def small_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[tuple[Any, list[Any]]]:
+        """The same for several cells at a time: as many as a chunk holds."""
+        samples = self.samples
+        per_chunk = CHUNK // samples
+        ranks = [math.ceil((q - slack(q)) * samples) - 1 for q in levels]
+
+        def chunk(first: int, abandon: Event) -> tuple[Any, list[Any]]:
+            these = np.arange(first, min(first + per_chunk, cells), dtype=np.int32)
+            attackers = these // columns + 1
+            defenders = these % columns + 1
+            seed = np.random.SeedSequence(self.entropy, spawn_key=[first])
+            a, d = self.dice.fight(attackers.repeat(samples), defenders.repeat(samples), seed, abandon)
+            margins = np.sort((a - d).reshape(-1, samples))  # by [cell, rank]
+            wins = np.count_nonzero(margins > 0, axis=1)
+            losses = samples - wins
+            survival = a.reshape(-1, samples).mean(axis=1) / attackers
+            statistics = [wins / samples, losses / samples, survival, margins.mean(axis=1), margins.std(axis=1)]
+            return these, [*statistics, *margins[:, ranks].T]
+
+        return _in_order(chunk, range(0, cells, per_chunk), self.threads)
 
 
 def check_work(
@@ -117,51 +157,32 @@ def check_work(
 ) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
     samples = checks.whole("samples", samples, 1, None)
-    a, d = (np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1]) for armies in (attackers, defenders))
-    rounds = dice_for(rules).expected_rounds(a[:, None], d).mean() * len(attackers) * len(defenders)
-    limit = MAX_ROUNDS // 10 if stops or dice_for(rules).rerolls else MAX_ROUNDS  # such rounds are slower
-    if samples > (most := int(limit / rounds)):
+    dice = dice_for(rules)
+    typical = dice.expected_rounds(_spread(attackers)[:, None], _spread(defenders)).mean()
+    rounds = typical * len(attackers) * len(defenders)
+    limit = MAX_ROUNDS // 10 if stops or dice.rerolls else MAX_ROUNDS  # such rounds are slower
+    most = int(limit / rounds)
+    if samples <= most:
+        return samples
+    if most:
         cause = f"samples must be at most {most:,} here, not {checks.quote(samples)}"
-        cause = cause if most else f"these armies are too many to simulate even once (about {rounds:.1e} rounds)"
-        raise ValueError(
-            f"{cause}: the limit is about {limit:.0e} rounds. The exact method (battle or grid) needs no samples"
-        )
-    return samples
+    else:
+        cause = f"these armies are too many to simulate even once (about {rounds:.1e} rounds)"
+    raise ValueError(
+        f"{cause}: the limit is about {limit:.0e} rounds. The exact method (battle or grid) needs no samples"
+    )
+
+
+def _spread(armies: Sequence[int]) -> Any:
+    """Up to a hundred of these, evenly spaced."""
+    return np.array(armies[len(armies) // 200 :: len(armies) // 100 + 1])
 
 
 def cores() -> int:
     """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _check_threads(threads: int | None) -> int:
-    return cores() if threads is None else checks.whole("threads", threads, 1, 1_024)
-
-
-def _one_battle(
-    attackers: int,
-    defenders: int,
-    rules: Rules,
-    retreat_at: int,
-    samples: int,
-    entropy: Any,
-    threads: int,
-    cell: int = 0,
-    stop: checks.Stop | None = None,
-) -> Outcome:
-    dice, stops = dice_for(rules), Stops(stop, attackers, defenders) if stop else None
-
-    def chunk(first: int, abandon: Event) -> dict[tuple[int, int], int]:
-        a, d = (np.full(min(CHUNK, samples - first), armies, np.int32) for armies in (attackers, defenders))
-        seeds = np.random.SeedSequence(entropy, spawn_key=[cell, first])
-        a, d = dice.fight(a, d, min(retreat_at, attackers), seeds, abandon, stops)
-        endings, counts = np.unique(a.astype(np.int64) * (defenders + 1) + d, return_counts=True)
-        return {divmod(ending, defenders + 1): n for ending, n in zip(endings.tolist(), counts.tolist())}
-
-    counts: Counter[tuple[int, int]] = Counter()
-    for part in _in_order(chunk, range(0, samples, CHUNK), threads):
-        counts.update(part)
-    return Outcome(attackers, defenders, rules, retreat_at, counts, samples, stop)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _in_order(work: Callable[[int, Event], T], tasks: range, threads: int) -> Iterator[T]:
@@ -170,12 +191,13 @@ def _in_order(work: Callable[[int, Event], T], tasks: range, threads: int) -> It
     # chunk faults its arrays in afresh, which takes over a third of the time.
     np.empty(128 * CHUNK, np.uint8)
     abandon = Event()
-    waiting: deque[Future[T]] = deque()
+    under_way: deque[Future[T]] = deque()
+    not_started = iter(tasks)
     with ThreadPoolExecutor(threads) as pool:
         try:
-            ahead = iter(tasks)
             for _ in watched(tasks, "simulating"):
-                waiting.extend(pool.submit(work, task, abandon) for task in islice(ahead, 4 * threads - len(waiting)))
-                yield waiting.popleft().result()
+                for task in islice(not_started, 4 * threads - len(under_way)):
+                    under_way.append(pool.submit(work, task, abandon))
+                yield under_way.popleft().result()
         finally:
             abandon.set()

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from ..inputs import checks
 from ..rules import TIE_LOSSES, Rules, Side, as_rules, dice_rolled, scores
-from .rolling import Seed, check_seed, refuse_blitz
+from .options import Seed, check_seed, refuse_blitz
+
+Faces = tuple[int, ...]
 
 
 class _Round(NamedTuple):
-    attacker_dice: tuple[int, ...]
-    defender_dice: tuple[int, ...]
+    attacker_dice: Faces
+    defender_dice: Faces
     attacker_losses: int
     defender_losses: int
     attackers_left: int
@@ -24,11 +26,12 @@ class Round(_Round):
     The re-rolls are what each 1 that was rolled again became. They are no items of the tuple, which unpacks into six.
     """
 
-    attacker_rerolls: tuple[int, ...] = ()
-    defender_rerolls: tuple[int, ...] = ()
+    attacker_rerolls: Faces = ()
+    defender_rerolls: Faces = ()
 
     def __repr__(self) -> str:
-        return super().__repr__()[:-1] + "".join(f", {name}={dice}" for name, dice in vars(self).items() if dice) + ")"
+        rerolls = "".join(f", {name}={dice}" for name, dice in vars(self).items() if dice)
+        return super().__repr__().removesuffix(")") + rerolls + ")"
 
 
 def play(
@@ -57,33 +60,46 @@ def play(
 def _rounds(
     attackers: int, defenders: int, rules: Rules, retreat_at: int, stop: checks.Stop | None, rng: random.Random
 ) -> Iterator[Round]:
-    while attackers > retreat_at and defenders > 0 and not (stop and stop(attackers, defenders)):
-        dice = dice_rolled(rules, attackers, defenders)
-        (attack, ours_again), (defense, theirs_again) = (
-            _roll(rules.attacker, dice[0], rng),
-            _roll(rules.defender, dice[1], rng),
-        )
-        pairs = [
-            (1, 0) if ours < theirs else (0, 1) if ours > theirs else TIE_LOSSES[rules.ties]
-            for ours, theirs in zip(scores(rules.attacker, attack), scores(rules.defender, defense))
-        ]
-        lost, killed = map(sum, zip(*pairs[: rules.pairs]))
-        attackers, defenders = attackers - lost, defenders - killed
+    while attackers > retreat_at and defenders > 0:
+        if stop and stop(attackers, defenders):
+            return
+        attack_dice, defense_dice = dice_rolled(rules, attackers, defenders)
+        attack, attacker_rerolls = _roll(rules.attacker, attack_dice, rng)
+        defense, defender_rerolls = _roll(rules.defender, defense_dice, rng)
+        lost, killed = _losses(rules, attack, defense)
+        attackers -= lost
+        defenders -= killed
         played = Round(attack, defense, lost, killed, attackers, defenders)
-        if ours_again or theirs_again:
-            played.attacker_rerolls, played.defender_rerolls = ours_again, theirs_again
+        if attacker_rerolls or defender_rerolls:  # attributes take more memory than the tuple itself
+            played.attacker_rerolls = attacker_rerolls
+            played.defender_rerolls = defender_rerolls
         yield played
 
 
-def _roll(side: Side, dice: int, rng: random.Random) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def _roll(side: Side, dice: int, rng: random.Random) -> tuple[Faces, Faces]:
     """A side's dice, and those of them that were a 1 at first."""
     roll: list[int] = []
-    again: tuple[int, ...] = ()
+    again: list[int] = []
     for faces in side.faces[:dice]:
         value = rng.randint(1, faces)
         if value == 1 and len(again) < side.reroll_ones:
             while value == 1:
                 value = rng.randint(1, faces)
-            again += (value,)
+            again.append(value)
         roll.append(value)
-    return tuple(sorted(roll, reverse=True)), again
+    return tuple(sorted(roll, reverse=True)), tuple(again)
+
+
+def _losses(rules: Rules, attack: Faces, defense: Faces) -> tuple[int, int]:
+    """The attacker's and the defender's. The lower die of each pair costs its side an army."""
+    lost_in_tie, killed_in_tie = TIE_LOSSES[rules.ties]
+    lost = killed = 0
+    for ours, theirs in zip(scores(rules.attacker, attack)[: rules.pairs], scores(rules.defender, defense)):
+        if ours < theirs:
+            lost += 1
+        elif ours > theirs:
+            killed += 1
+        else:
+            lost += lost_in_tie
+            killed += killed_in_tie
+    return lost, killed

@@ -36,8 +36,8 @@ def win_chance(
     >>> win_chance([0, 5, 10], 5).round(3).tolist()
     [0.0, 0.506, 0.916]
     """
-    plain = type(attackers) is int and type(defenders) is int and type(balanced_blitz) is bool
-    if plain and attackers > 0 and defenders >= 0:  # type: ignore[operator]
+    # Most calls end here, so the checks come later.
+    if type(attackers) is type(defenders) is int and attackers > 0 and defenders >= 0 and type(balanced_blitz) is bool:
         try:
             return _tables[rules, balanced_blitz].item(attackers, defenders)
         except (LookupError, OverflowError, TypeError):
@@ -54,7 +54,8 @@ def win_chance(
     _check_labels(attackers, defenders)
     chances = _look_up(_armies("attackers", attackers), _armies("defenders", defenders), rules, blitz)
     if np.ma.isMaskedArray(attackers) or np.ma.isMaskedArray(defenders):
-        return np.ma.array(chances, mask=np.ma.getmaskarray(attackers) | np.ma.getmaskarray(defenders))
+        masked = np.ma.getmask(attackers) | np.ma.getmask(defenders)
+        return np.ma.masked_where(np.broadcast_to(masked, chances.shape), chances)
     return chances
 
 
