@@ -40,18 +40,15 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     known = list(known)
     nearest = get_close_matches(word[:60], known, n=1)
-    if len(containing := [each for each in known if word in each]) in (2, 3):
+    containing = [each for each in known if word in each]
+    if len(containing) in (2, 3):
         nearest = containing
     return f"did you mean {' or '.join(nearest)}?" if nearest else f"choose from {', '.join(known)}"
 
 
 def whole(name: str, value: Any, low: int, high: int | None, where: str = "") -> int:
     """An integer within bounds, from a float too if it is whole. `where` says whose limit it is."""
-    try:
-        number: int | None = operator.index(value)
-    except TypeError:
-        number = int(value) if issubclass(type(value), Real) and abs(value) < math.inf and value == int(value) else None
-    number = None if isinstance(value, bool) else number
+    number = _integer(value)
     if number is not None and low <= number and (high is None or number <= high):
         return number
     allowed = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
@@ -61,12 +58,23 @@ def whole(name: str, value: Any, low: int, high: int | None, where: str = "") ->
     raise BeyondLimit(f"{wanted}, not {quote(number)}", name)
 
 
+def _integer(value: Any) -> int | None:
+    if isinstance(value, bool):
+        return None
+    try:
+        return operator.index(value)
+    except TypeError:
+        finite = issubclass(type(value), Real) and abs(value) < math.inf
+        return int(value) if finite and value == int(value) else None
+
+
 def armies(attackers: object, defenders: object, limit: int = MAX_ARMIES, where: str = "") -> tuple[int, int]:
     """The two sides of a battle."""
-    sides = whole("attackers", attackers, 0, limit, where), whole("defenders", defenders, 0, limit, where)
-    if sides == (0, 0):
+    a = whole("attackers", attackers, 0, limit, where)
+    d = whole("defenders", defenders, 0, limit, where)
+    if a == d == 0:
         raise ValueError("attackers and defenders are both 0: at least one side needs an army")
-    return sides
+    return a, d
 
 
 def stop_rule(stop: Stop | None, attackers: int, defenders: int) -> None:
@@ -83,7 +91,8 @@ def grid_size(max_attackers: object, max_defenders: object, quantiles: int = 0) 
     size = f"max_attackers x max_defenders is {rows:,} x {columns:,} = {rows * columns:,} battles"
     if rows * columns > MAX_GRID:
         raise BeyondLimit(f"{size}; the limit for a grid is {MAX_GRID:,}", "max_attackers")
-    if quantiles > (most := MAX_GRID_VALUES // (rows * columns) - 7):  # the other columns
+    most = MAX_GRID_VALUES // (rows * columns) - 7  # the other columns
+    if quantiles > most:
         raise ValueError(f"{size}, which leaves room for {most:,} quantiles, not {quantiles:,}: a grid's limit is 2 GB")
     return rows, columns
 
@@ -95,12 +104,16 @@ def real(name: str, value: Any, limit: float = math.inf) -> float:
     if not abs(value) <= limit:  # nan fails every comparison
         allowed = f" from {-limit:,} to {limit:,}" if limit < math.inf else ""
         raise ValueError(f"{name} must be a number{allowed}, not {quote(value)}")
-    return float(min(max(value, -1e300), 1e300) if issubclass(type(value), Rational) else value)
+    if issubclass(type(value), Rational):  # it may be too large for a float
+        value = min(max(value, -1e300), 1e300)
+    return float(value)
 
 
 def probability(name: str, value: object) -> float:
     """A probability strictly between 0 and 1. A NumPy float32 0.3 is read as the 0.3 it prints as."""
-    number = float(str(value)) if hasattr(value, "dtype") and real(name, value) else real(name, value)
+    number = real(name, value)
+    if hasattr(value, "dtype"):
+        number = float(str(value))
     if not 0 < number < 1:
         why = ": for near certainty, ask for 0.999" if number == 1 else ""
         raise ValueError(f"{name} must be above 0 and below 1 (100%), such as 0.8, not {quote(value)}{why}")
@@ -116,7 +129,8 @@ def flag(name: str, value: object) -> bool:
 
 def function(name: str, value: Any, example: str, optional: bool = True) -> None:
     """A function, or None if it is optional."""
-    if not callable(value) and not (optional and value is None):
+    left_out = optional and value is None
+    if not callable(value) and not left_out:
         raise TypeError(f"{name} must be a function, such as {example}, not {quote(value)}")
 
 
@@ -128,8 +142,9 @@ def is_list(value: object) -> bool:
 
 def quantile_column(q: float) -> str:
     """The column of a grid that holds a quantile: q01, q30, q02.5."""
-    percent, point, decimals = format(Decimal(f"{q:.12g}").scaleb(2), "f").partition(".")
-    return f"q{percent:0>2}{point}{decimals}"
+    percent = Decimal(f"{q:.12g}").scaleb(2)
+    units, point, decimals = f"{percent:f}".partition(".")
+    return f"q{units:0>2}{point}{decimals}"
 
 
 def quantile_columns(quantiles: Any, name: str = "quantiles") -> dict[str, float]:

@@ -11,7 +11,8 @@ T = TypeVar("T")
 
 def watched(steps: Iterable[T], what: str) -> Iterator[T]:
     """The steps, with a line in the log "riskstats" (by default, on stderr) every few seconds of computing."""
-    started, due = process_time(), monotonic() + QUIET_SECONDS
+    started = process_time()
+    due = monotonic() + QUIET_SECONDS
     for done, step in enumerate(steps):
         if monotonic() > due and process_time() > started + QUIET_SECONDS:  # a busy machine makes no work long
             import logging

@@ -1,4 +1,7 @@
-"""The rules: each side's dice (`side`), the names (`named`), the text form (`text`) and the whole (`model`)."""
+"""The rules: each side's dice (`side`), the names (`named`) and the whole (`model`).
+
+`text` reads and writes their text form, and `sentences` explains them to a player.
+"""
 
 from .model import TIE_LOSSES, Rules, as_rules, dice_rolled, matchups, pairs_compared
 from .named import NAMED, named_rules

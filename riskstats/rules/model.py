@@ -7,7 +7,8 @@ from functools import lru_cache
 from ..inputs.checks import flag, quote, whole
 from . import text as text_form
 from .named import NAMED
-from .side import MAX_DICE, Side, extreme_rolls, scores
+from .sentences import about_pairs, about_side
+from .side import MAX_DICE, Side, extreme_scores
 
 TIE_LOSSES = {"defender": (1, 0), "attacker": (0, 1), "draw": (0, 0)}  # by who wins ties
 
@@ -31,35 +32,39 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name in ("attacker", "defender"):
-            if not isinstance(side := getattr(self, name), Side):
+            side = getattr(self, name)
+            if not isinstance(side, Side):
                 raise TypeError(f"{name} must be a Side, such as Side(dice=3), not {quote(side)}")
         if not isinstance(self.ties, str) or self.ties not in TIE_LOSSES:
             raise ValueError(f"ties must be defender, attacker or draw, not {quote(self.ties)}")
-        self.__dict__["match_dice"] = flag("match_dice", self.match_dice) and self.defender.dice > 1
-        self.__dict__["pairs"] = None if self.pairs is None else whole("pairs", self.pairs, 1, MAX_DICE)
-        self.__dict__["_pairs"] = pairs_compared(self, self.attacker.dice, self.defender.dice)
-        for attack, defense in matchups(self) if self.ties == "draw" else ():
-            # Scores never fall when a die rises, so the lowest and highest rolls bound all others.
-            extremes = {
-                scores(side, roll)[: pairs_compared(self, attack, defense)]
-                for side, dice in ((self.attacker, attack), (self.defender, defense))
-                for roll in extreme_rolls(side, dice)
-            }
-            if len(extremes) == 1:
+        fields = vars(self)  # the way to set them, since they are frozen
+        fields["match_dice"] = flag("match_dice", self.match_dice) and self.defender.dice > 1
+        if self.pairs is not None:
+            fields["pairs"] = whole("pairs", self.pairs, 1, MAX_DICE)
+        fields["_pairs"] = pairs_compared(self, self.attacker.dice, self.defender.dice)
+        if self.ties == "draw":
+            self._check_battles_end()
+
+    def _check_battles_end(self) -> None:
+        """Scores never fall when a die rises. So if the lowest and highest rolls all score alike, every roll does."""
+        for attack, defense in matchups(self):
+            pairs = pairs_compared(self, attack, defense)
+            extremes = extreme_scores(self.attacker, attack) + extreme_scores(self.defender, defense)
+            if len({each[:pairs] for each in extremes}) == 1:
                 raise ValueError(
                     f"a battle could never end under these rules: every roll of {attack} v {defense} dice is a draw"
                 )
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        self.__dict__.update(state)
+        vars(self).update(state)
         self.__post_init__()  # what release 1.0.0 pickled lacks `_pairs`
 
     @staticmethod
     def parse(text: str) -> "Rules":
         """Read names and settings joined by +, such as "capital+zombies" or "attacker.dice=4+ties=draw"."""
-        settings, spelled = text_form.read(text)
-        rules = Rules(**settings)
-        rules.__dict__["_text"] = spelled
+        fields, spelled = text_form.read(text)
+        rules = Rules(**fields)
+        vars(rules)["_text"] = spelled
         return rules
 
     def __str__(self) -> str:
@@ -68,7 +73,11 @@ class Rules:
 
     def describe(self) -> list[str]:
         """Sentences that explain these rules to a player."""
-        return text_form.sentences(vars(self))
+        return [
+            *about_side("attacker", self.attacker),
+            *about_side("defender", self.defender),
+            *about_pairs(self.ties, self.match_dice, self.pairs),
+        ]
 
 
 def as_rules(rules: Rules | str) -> Rules:
@@ -88,12 +97,16 @@ def pairs_compared(rules: Rules, attack: int, defense: int) -> int:
 
 def dice_rolled(rules: Rules, attackers: int = MAX_DICE, defenders: int = MAX_DICE) -> tuple[int, int]:
     """The most dice that these armies may roll, and by default that any may."""
-    attack, defense = min(attackers, rules.attacker.dice), min(defenders, rules.defender.dice)
-    return attack, min(attack, defense) if rules.match_dice else defense
+    attack = min(attackers, rules.attacker.dice)
+    defense = min(defenders, rules.defender.dice)
+    if rules.match_dice:
+        defense = min(attack, defense)
+    return attack, defense
 
 
 def matchups(rules: Rules) -> Iterator[tuple[int, int]]:
     """Every (attack dice, defense dice) that the rules allow."""
     for attack in range(1, rules.attacker.dice + 1):
-        for defense in range(1, dice_rolled(rules, attack)[1] + 1):
+        _, most_defense = dice_rolled(rules, attack)
+        for defense in range(1, most_defense + 1):
             yield attack, defense

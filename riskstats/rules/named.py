@@ -10,16 +10,20 @@ class Change(NamedTuple):
 
     effect: str
     origin: str
-    side: str = ""
-    dice: int = 0
-    d8s: int = 0
+    side: str = ""  # whose dice the next four fields change
+    dice: int = 0  # more of them
+    d8s: int = 0  # how many get 8 faces
     bonus: tuple[int, ...] = ()
     clamp: bool = False
     ties: str = ""
     match_dice: bool = False
 
 
-_FACTIONS, _GLOBAL, _LEGACY, _2210 = "Risk: Factions", "RISK: Global Domination", "Risk Legacy", "Risk 2210 A.D."
+_FACTIONS = "Risk: Factions"
+_GLOBAL = "RISK: Global Domination"
+_LEGACY = "Risk Legacy"
+_2210 = "Risk 2210 A.D."
+
 NAMED = {
     "classic": Change("3 dice against 2, ties to the defender", "the game"),
     "draws": Change(

@@ -58,17 +58,20 @@ class Side:
             raise ValueError(f"faces must be one number, or one for each of {dice} dice, not {quote(faces)}")
         if len(extras) > dice:
             raise ValueError(f"bonus must have at most one number for each of {dice} dice, not {quote(bonus)}")
-        if (hands := count_hands(sizes)) > MAX_HANDS:
+        hands = count_hands(sizes)
+        if hands > MAX_HANDS:
             raise ValueError(
                 f"dice with faces {tuple(sizes)} give {hands:,} different hands; the limit is {MAX_HANDS:,}"
             )
         clamp = flag("clamp", clamp) and bool(extras)
         rerolls = min(whole("reroll_ones", reroll_ones, 0, MAX_DICE), dice)
-        self.__dict__.update(dice=dice, faces=tuple(sizes), bonus=tuple(extras), clamp=clamp, reroll_ones=rerolls)
+        fields = vars(self)  # the way to set them, since they are frozen
+        fields.update(dice=dice, faces=tuple(sizes), bonus=tuple(extras), clamp=clamp, reroll_ones=rerolls)
 
 
 def _numbers(name: str, value: Any, low: int, high: int) -> list[int]:
-    return [whole(name, item, low, high) for item in (value if is_list(value) else [value])]
+    items = value if is_list(value) else [value]
+    return [whole(name, item, low, high) for item in items]
 
 
 def faces_of(side: Side, dice: int) -> tuple[int, ...]:
@@ -76,9 +79,10 @@ def faces_of(side: Side, dice: int) -> tuple[int, ...]:
     return (side.faces + side.faces[-1:] * dice)[:dice]
 
 
-def extreme_rolls(side: Side, dice: int) -> tuple[Sequence[int], Sequence[int]]:
-    """The lowest roll that can stand, and the highest."""
-    return [2 if die < side.reroll_ones else 1 for die in range(dice)], side.faces[:dice]
+def extreme_scores(side: Side, dice: int) -> list[tuple[int, ...]]:
+    """What the lowest roll that can stand counts as, and the highest."""
+    lowest = [2 if die < side.reroll_ones else 1 for die in range(dice)]
+    return [scores(side, lowest), scores(side, side.faces[:dice])]
 
 
 def scores(side: Side, roll: Sequence[int]) -> tuple[int, ...]:
@@ -88,5 +92,6 @@ def scores(side: Side, roll: Sequence[int]) -> tuple[int, ...]:
         values[place] += extra
     if side.clamp:
         largest = max(side.faces[: len(values)])
-        values = sorted((min(max(value, 1), largest) for value in values), reverse=True)
+        values = [min(max(value, 1), largest) for value in values]
+        values.sort(reverse=True)
     return tuple(values)
