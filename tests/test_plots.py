@@ -16,6 +16,7 @@ from riskstats.chapter import percent, signed
 from riskstats.chapter.values import packed
 from riskstats.outcome import with_interval
 from riskstats.plots import frontier, slope
+from riskstats.plots.readouts import READOUTS
 
 
 @pytest.fixture
@@ -306,3 +307,28 @@ def test_all_text_follows_the_font_size():
             return {text.get_fontsize() for text in axes[0].figure.findobj(Text) if text.get_text()}
 
     assert sorted(sizes(20)) == pytest.approx([2 * size for size in sorted(sizes(10))])
+
+
+@pytest.mark.parametrize("fixed", [{"attackers": 10}, {"attackers": 40}, {"defenders": 10}, {"defenders": 40}])
+def test_an_inset_and_its_ticks_cover_no_part_of_the_ribbon(ax, fixed):
+    rs.plots.ribbon(rs.grid(150, 150), ax=ax, **fixed)
+    ax.autoscale_view()
+    taken = ax.child_axes[0].get_tightbbox()
+    for artist in [*ax.collections, *ax.lines]:
+        path = artist.get_paths()[0] if artist in ax.collections else artist.get_path()
+        assert not artist.get_transform().transform_path(path).intersects_bbox(taken, filled=False)
+    assert not ax.get_legend().get_window_extent().overlaps(taken)
+
+
+def test_a_simulated_border_leaves_no_specks_at_the_edges(ax):
+    rs.plots.heatmap(rs.simulate_grid(25, 25, seed=1957), "q50", ax=ax)
+    attackers, defenders = line_named(ax, "Even odds").T
+    assert np.nanmax(np.abs(defenders - 1.17 * attackers)) < 5
+
+
+def test_a_plain_simulated_grid_has_intervals_and_a_difference_its_unit(ax):
+    rolled = rs.simulate_grid(2, 2, samples=50, seed=1)
+    assert rs.plots.writer(rolled, "win")(0.5) == "50.0% (95% interval 36.6% to 63.4%)"
+    readout = READOUTS[rs.plots.difference(rs.grid(2, 2, rules="draws"), rs.grid(2, 2), ax=ax)]
+    assert readout.text.endswith("Chance that the attacker wins: {value}")
+    assert readout.formats["value"](readout.table.value[0]) == "+8.3 points"

@@ -1,6 +1,7 @@
 """A column of a grid as a rectangle of cells, and the lines that run between them."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,10 @@ from contourpy import contour_generator
 from numpy.typing import NDArray
 
 from ..inputs.checks import quote
+from ..outcome import slack
 
 BATTLE = ["attackers", "defenders"]
+Points = NDArray[np.float64]  # the (attackers, defenders) along a line, with NaNs between its pieces
 
 
 class Cells(NamedTuple):
@@ -33,15 +36,43 @@ def require(grid: pd.DataFrame, *columns: str) -> None:
 def cells_of(grid: pd.DataFrame, column: str) -> Cells:
     attackers = np.arange(grid.attackers.min(), grid.attackers.max() + 1)
     defenders = np.arange(grid.defenders.min(), grid.defenders.max() + 1)
-    values = np.full((len(defenders), len(attackers)), np.nan)
-    values[grid.defenders - defenders[0], grid.attackers - attackers[0]] = grid[column]
-    return Cells(attackers, defenders, values)
+    values = np.full((len(attackers), len(defenders)), np.nan)  # in the order of a grid's rows, which fills fastest
+    values[grid.attackers - attackers[0], grid.defenders - defenders[0]] = grid[column]
+    return Cells(attackers, defenders, values.T)
 
 
-def trace(cells: Cells, value: float) -> NDArray[np.float64]:
-    """The points (attackers, defenders) of the line that parts the cells below a value from the rest.
+def contour(grid: pd.DataFrame, column: str, value: float) -> Points:
+    """The line on which a column passes a value."""
+    cells = cells_of(grid, column)
+    shortfall = cells.values - value if column == "loss" else value - cells.values
+    if column in ("win", "loss", "survival", "mean") and not np.isnan(shortfall).any():
+        shortfall.sort(axis=0)  # it rises with the defenders, and so a noisy simulation still gives one line
+    return _trace(cells._replace(values=shortfall), 1e-12)
 
-    NaNs separate its pieces. One more cell is extrapolated on each side, so that it reaches the edges of the map.
+
+def border(grid: pd.DataFrame, q: float) -> Points:
+    """The line between the wins and the losses on the map of a quantile.
+
+    The q quantile is a win exactly where the chance to lose is below q. The quantile jumps from cell to cell, but
+    the log odds of that chance change almost linearly, and give a smooth line.
+    """
+    threshold = q - slack(q)
+    least = 1e-9  # it keeps the odds of a certainty finite
+    if samples := grid.attrs.get("samples"):
+        least = 0.5 / samples
+        threshold = math.ceil(threshold * samples) / samples - least  # between two counts, off any cell's middle
+
+    def log_odds(chance: Any) -> Any:
+        return np.log((chance + least) / (1 - chance + least))
+
+    cells = cells_of(grid, "loss")
+    return _trace(cells._replace(values=log_odds(cells.values)), log_odds(threshold))
+
+
+def _trace(cells: Cells, value: float) -> Points:
+    """The line that parts the cells below a value from the rest.
+
+    One more cell is extrapolated on each side, so that it reaches the edges of the map.
     """
     if not np.nanmin(cells.values) < value <= np.nanmax(cells.values):
         return np.empty((0, 2))

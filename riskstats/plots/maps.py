@@ -1,6 +1,5 @@
 """Heatmaps of a grid: attackers across and defenders up."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -12,13 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
-from numpy.typing import NDArray
 
 from ..inputs.checks import flag, quote, real
-from ..outcome import slack
 from ..outputs.words import level, signed
 from . import style
-from .cells import BATTLE, cells_of, frontier, require, slope, trace
+from .cells import BATTLE, Points, border, cells_of, contour, frontier, require, slope
 from .readouts import readout
 from .scales import SHARES, Scale, Writer, quantile_of, scale_of, writer
 
@@ -72,10 +69,12 @@ def heatmap(
     elif column != "std":
         style.whole_ticks(bar, sign=True)
     q = quantile_of(column)
+    source, middle, name = MIDDLES.get(column, (column, 0, "Margin 0"))
     if q and "loss" in grid:
-        _border(grid, q, ax)
-    else:
-        _middle(grid, column, ax)
+        name = "Even odds" if q == 0.5 else f"{level(1 - q)} chance to win"
+        _line(border(grid, q), name, ax)
+    elif source in grid:
+        _line(contour(grid, source, middle), name, ax)
     if column == "win" and not labeled:
         _note_slope(grid, ax)
     _legend(ax, labeled)
@@ -121,9 +120,8 @@ def difference(
 def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float], label: str) -> None:
     """Dotted lines on a map of this grid, where a column passes each of these levels."""
     require(grid, column)
-    cells = cells_of(grid, column)
     for value in levels:
-        points = trace(cells, real("levels", value))
+        points = contour(grid, column, real("levels", value))
         if len(points):
             _line(points, label, ax, **DOTS)
             label = f"_{label}"  # one key in the legend is enough
@@ -167,42 +165,14 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, labeled: bool, ax: Axe
     return style.color_bar(ax, image, scale.label)
 
 
-def _border(grid: pd.DataFrame, q: float, ax: Axes) -> None:
-    """The line between the wins and the losses on the map of a quantile.
-
-    The q quantile is a win exactly where the chance to lose is below q. That chance changes smoothly from cell to
-    cell, where the quantile jumps.
-    """
-    threshold = q - slack(q)
-    if samples := grid.attrs.get("samples"):  # halfway between two counts, to keep off the middle of any cell
-        threshold = (math.ceil(threshold * samples) - 0.5) / samples
-    label = "Even odds" if q == 0.5 else f"{level(1 - q)} chance to win"
-    cells = cells_of(grid, "loss")
-    straightened = cells._replace(values=_log_odds(cells.values))  # nearly linear, so it interpolates well
-    _line(trace(straightened, _log_odds(threshold)), label, ax)
-
-
-def _log_odds(chance: Any) -> Any:
-    return np.log((chance + 1e-9) / (1 - chance + 1e-9))
-
-
-def _middle(grid: pd.DataFrame, column: str, ax: Axes) -> None:
-    """The line on which a column favors neither side."""
-    source, middle, label = MIDDLES.get(column, (column, 0, "Margin 0"))
-    if source not in grid:
-        return
-    cells = cells_of(grid, source)
-    deficit = middle - cells.values  # it rises with the defenders
-    if source == "loss":
-        deficit = -deficit
-    if not np.isnan(deficit).any():
-        deficit.sort(axis=0)  # so that a noisy simulation still gives one line
-    _line(trace(cells._replace(values=deficit), 1e-12), label, ax)
-
-
-def _line(points: NDArray[np.float64], label: str, ax: Axes, **look: Any) -> None:
+def _line(points: Points, label: str, ax: Axes, **look: Any) -> None:
+    gaps = np.isnan(points[:, 0]).sum()
+    if gaps > 10:  # the many islands of a simulation must not blot out the map
+        look |= {"linewidth": 0.5}
+    else:
+        look |= {"path_effects": [HALO]}
     if len(points):
-        ax.plot(*points.T, color=style.INK, path_effects=[HALO], label=label, **look)
+        ax.plot(*points.T, color=style.INK, label=label, **look)
 
 
 def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:

@@ -118,7 +118,7 @@ def ribbon(
 
 
 def _enlarge_crossings(margins: pd.DataFrame, equal: int, rising: bool, ax: Axes) -> None:
-    """Add an inset in the empty upper corner, if the quantiles cross zero within a small part of the plot."""
+    """Add an inset in the empty left corner, if the quantiles cross zero within a small part of the plot."""
     winning = (margins > 0).sum(axis=1)
     crossings = np.flatnonzero(np.diff(winning))  # the row before each
     if not len(crossings):
@@ -126,11 +126,16 @@ def _enlarge_crossings(margins: pd.DataFrame, equal: int, rising: bool, ax: Axes
     near = margins.iloc[max(crossings[0] - 2, 0) : crossings[-1] + 3]
     if len(near) >= 0.45 * len(margins):
         return
-    inset = ax.inset_axes((0.13, 0.6, 0.42, 0.38) if rising else (0.57, 0.48, 0.42, 0.38))
+    inset = ax.inset_axes((0.08, 0.69 if rising else 0.08, 0.37, 0.3))
+    for line in ax.lines:
+        if line.get_label() == "Equal armies":  # it stops short of the inset
+            line.set_ydata([0, 0.6] if rising else [0.42, 1])
+    if not rising:
+        ax.legend(loc="upper right", frameon=True)
     _bands(near, equal, inset)
     inset.set_yticks([0])
     inset.tick_params(labelsize="small", length=2, pad=2)
-    inset.locator_params("x", nbins=7)
+    inset.locator_params("x", nbins=5)
     inset.spines[:].set_visible(True)
     inset.grid(axis="x", color="#dddddd", linewidth=0.6)
 
