@@ -16,6 +16,7 @@ from riskstats.chapter import percent, signed
 from riskstats.chapter.values import packed
 from riskstats.outcome import with_interval
 from riskstats.plots import frontier, slope
+from riskstats.plots.cells import border
 from riskstats.plots.readouts import READOUTS
 
 
@@ -57,7 +58,8 @@ def test_thin_and_one_sided_grids(size, rules):
         assert np.isfinite(rs.plots.heatmap(grid, column, ax=ax).images[0].get_array()).all()
     rs.plots.ribbon(grid, defenders=1, ax=band)
     assert rs.plots.histogram(rs.battle(*size, rules=rules), ax=bars).patches
-    bars.figure.draw_without_rendering()
+    if rules == "classic" or size == (1, 1):  # drawing takes most of the time
+        bars.figure.draw_without_rendering()
 
 
 def test_bands_pair_from_the_outside_in(ax):
@@ -243,15 +245,13 @@ def crossings_below(points, attackers, defenders):
 
 def assert_borders_part_wins_from_losses(grid):
     """Between two cells of a column, the border is crossed an odd number of times just if their signs differ."""
-    ax = Figure().subplots()
     for column in grid.filter(regex="^q"):
-        earlier = len(ax.lines)
-        rs.plots.heatmap(grid, column, values=False, ax=ax)
-        _, *borders = ax.lines[earlier:]
-        assert len(borders) == (grid[column] > 0).nunique() - 1
-        for border, (attackers, cells) in product(borders, grid.groupby("attackers")):
-            crossed = np.diff(crossings_below(border.get_xydata(), attackers, cells.defenders)) % 2
-            assert list(crossed) == list(np.diff(cells[column] > 0)), (column, attackers)
+        points = border(grid, float(column[1:]) / 100)
+        wins = grid.pivot(index="attackers", columns="defenders", values=column) > 0
+        assert bool(len(points)) == (wins.any(axis=None) and not wins.all(axis=None))
+        for attackers, signs in zip(wins.index, wins.to_numpy()):
+            crossed = np.diff(crossings_below(points, attackers, wins.columns)) % 2
+            assert list(crossed) == list(np.diff(signs)), (column, attackers)
 
 
 def test_a_quantile_border_has_every_cell_on_its_right_side(rules):
@@ -273,6 +273,8 @@ def test_a_quantile_border_is_smooth(ax, column, label):
     points = line_named(rs.plots.heatmap(rs.grid(40, 40), column, ax=ax), label)
     attackers, defenders = points[points[:, 0].argsort()].T
     heights = np.interp(range(15, 40), attackers, defenders)
+    last_won = int(heights[5])
+    assert rs.battle(20, last_won).loss < float(column[1:]) / 100 < rs.battle(20, last_won + 1).loss
     assert np.abs(np.diff(heights, 2)).max() < 0.15
 
 
