@@ -20,8 +20,10 @@ def compiled(compiler: str, source: str, folder: Path, *flags: str) -> ctypes.CD
     if not shutil.which(compiler):
         raise Skipped(f"no {compiler} on PATH")
     library = folder / f"{source}.so"
-    command = [compiler, "-O3", "-march=native", "-shared", "-fPIC", *flags, str(Path(__file__).with_name(source))]
-    if (done := subprocess.run([*command, "-o", library], capture_output=True, text=True)).returncode:
+    path = Path(__file__).with_name(source)
+    command = [compiler, "-O3", "-march=native", "-shared", "-fPIC", *flags, str(path), "-o", str(library)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
         raise Skipped(f"{compiler} failed: {done.stderr.strip().splitlines()[0]}")
     return ctypes.CDLL(str(library))
 
@@ -48,7 +50,9 @@ def icepool_margins() -> Callable[[int, int], Any]:
 
     @cache
     def kills(attack: int, defense: int) -> Any:
-        ours, theirs = (icepool.d6.pool(dice).highest(min(attack, defense)) for dice in (attack, defense))
+        pairs = min(attack, defense)
+        ours = icepool.d6.pool(attack).highest(pairs)
+        theirs = icepool.d6.pool(defense).highest(pairs)
         return ours.sort_pair(">", theirs).size().simplify()
 
     @cache
@@ -62,12 +66,16 @@ def icepool_margins() -> Callable[[int, int], Any]:
 
 
 def icepool_grid(size: int) -> Any:
-    margin, rows = icepool_margins(), []
+    margin = icepool_margins()
+    rows = []
     for a in range(1, size + 1):
         for d in range(1, size + 1):
             die = margin(a, d)
-            chances = die.probability(">", 0), die.probability("<", 0), die.clip(0, None).mean() / a
-            rows.append([*chances, die.mean(), die.sd(), *(die.quantile_low(q) for q in (1, 30, 50, 70, 99))])
+            win = die.probability(">", 0)
+            loss = die.probability("<", 0)
+            survival = die.clip(0, None).mean() / a
+            quantiles = [die.quantile_low(q) for q in (1, 30, 50, 70, 99)]
+            rows.append([win, loss, survival, die.mean(), die.sd(), *quantiles])
     return np.array(rows, float)
 
 

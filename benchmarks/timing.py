@@ -5,29 +5,35 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 import riskstats as rs
 
 SECONDS_A_SIDE = 12
 
 
-def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """The best time of each side, and its answer. A slow side is not repeated, and quick ones are for a second."""
-    best, spent, answers = [np.inf, np.inf], [0.0, 0.0], [None, None]
+class Race(NamedTuple):
+    """The best time of each side, ours first, and its answer."""
+
+    times: list[float]
+    answers: list[Any]
+
+
+def race(ours: Callable[[], Any], theirs: Callable[[], Any]) -> Race:
+    """Run the two in turn. A slow side is not repeated, and quick ones are for a second."""
+    took: list[list[float]] = [[], []]
+    answers = [None, None]
     for run in range(1_000):
+        spent = [sum(times) for times in took]
         if run >= 7 and sum(spent) > 1:
             break
         for side, job in enumerate((ours, theirs)):
             if spent[side] < SECONDS_A_SIDE:
-                answers[side] = None
+                answers[side] = None  # frees its memory first
                 start = time.perf_counter()
                 answers[side] = job()
-                took = time.perf_counter() - start
-                best[side], spent[side] = min(best[side], took), spent[side] + took
-    return best, answers
+                took[side].append(time.perf_counter() - start)
+    return Race([min(times) for times in took], answers)
 
 
 def peak_mb(expression: str) -> float:
@@ -47,25 +53,50 @@ def ours(expression: str) -> Callable[[], Any]:
 
 
 def row(work: str, beside: str, times: list[float], result: str, target: str, met: bool, memory: str = "") -> None:
-    seconds = [f"{t * 1000:.3g} ms" if t < 0.9995 else f"{t:.3g} s" for t in times]
-    verdict = f"{target}: {'met' if met else 'MISSED'}" if target else "none"
-    print(f"| `{work}` | {beside} | {' | '.join(seconds)} | {result} | {verdict} | {memory} |", flush=True)
+    verdict = f"{target}: met" if met else f"{target}: MISSED"
+    _print_row(f"`{work}`", beside, *map(duration, times), result, verdict if target else "none", memory)
+
+
+def row_alone(work: str, seconds: float, memory: str) -> None:
+    _print_row(f"`{work}`", "", duration(seconds), "", "", "none", memory)
+
+
+def skipped(work: str, beside: str, reason: object) -> None:
+    _print_row(f"`{work}`", beside, "", "", f"skipped: {reason}", "", "")
+
+
+def _print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def at_most(work: str, beside: str, times: list[float], most: float) -> None:
+    """The row of a job that may take `most` times as long as the other."""
+    ratio = times[0] / times[1]
+    row(work, beside, times, f"{ratio:.2f}× the time", f"{most:g}×", ratio <= most)
 
 
 def against(
     work: str, beside: str, baseline: Callable[[], Any], agree: Callable[[Any, Any], Any], target: float = 0
 ) -> None:
+    """Race a baseline that must give the same answer. `target` is how many times as fast we should be."""
     times, answers = race(ours(work), baseline)
     if not agree(*answers):
         sys.exit(f"{work} and {beside} disagree")
     ratio = times[1] / times[0]
     result = f"{ratio:,.1f}× faster" if ratio >= 1 else f"{1 / ratio:,.1f}× slower"
-    wanted = f"{target:g}×" if target >= 1 else f"{1 / target:g}× slower" if target else ""
+    wanted = f"{target:g}×" if target else ""
     row(work, beside, times, result, wanted, ratio >= target, f"{peak_mb(work):.0f} MB")
 
 
 def growth(work: str, smaller: str, most: float, most_mb: int) -> None:
-    (large, small), _ = race(ours(work), ours(smaller))
+    """Race a smaller job of our own. The larger may take `most` times as long, and `most_mb` of memory."""
+    times = race(ours(work), ours(smaller)).times
+    ratio = times[0] / times[1]
     memory = peak_mb(work)
-    met, target = large / small <= most and memory < most_mb, f"{most:.3g}×, {most_mb:,} MB"
-    row(work, f"`{smaller}`", [large, small], f"{large / small:.1f}× the time", target, met, f"{memory:,.0f} MB")
+    target = f"{most:.3g}×, {most_mb:,} MB"
+    met = ratio <= most and memory < most_mb
+    row(work, f"`{smaller}`", times, f"{ratio:.1f}× the time", target, met, f"{memory:,.0f} MB")
