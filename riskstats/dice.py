@@ -125,13 +125,10 @@ def count_by_hands(rules: Rules, attack: int, defense: int) -> Counts:
 def count_against_hands(rules: Rules, attack: int, defense: int) -> dict[Losses, NDArray[np.int64]]:
     """For each result, how many defense rolls give it against each of the attacker's `hands`."""
     pairs = pairs_compared(rules, attack, defense)
-
-    def compared(side: Side, dice: int) -> NDArray[np.int16]:
-        """What the side's dice count as, by [pair, hand]."""
-        return np.array([scores(side, hand)[:pairs] for hand in hands(side, dice)], np.int16).T
-
+    ours = _scores_by_place(rules.attacker, attack)[:pairs]
+    theirs = _scores_by_place(rules.defender, defense)[:pairs]
     # By [pair, attack hand, defense hand], and then summed over the pairs.
-    lead = compared(rules.attacker, attack)[:, :, None] - compared(rules.defender, defense)[:, None, :]
+    lead = ours[:, :, None] - theirs[:, None, :]
     tied = (lead == 0).sum(axis=0, dtype=np.int8)
     lost_in_tie, killed_in_tie = TIE_LOSSES[rules.ties]
     lost = (lead < 0).sum(axis=0, dtype=np.int8) + tied * lost_in_tie
@@ -146,6 +143,12 @@ def count_against_hands(rules: Rules, attack: int, defense: int) -> dict[Losses,
     return counts
 
 
+def _scores_by_place(side: Side, dice: int) -> NDArray[np.int16]:
+    """What the side's dice count as, by [place, hand]."""
+    by_hand = [scores(side, hand) for hand in hands(side, dice)]
+    return np.array(by_hand, np.int16).T.copy()
+
+
 def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
     """Rolls of plain dice by their losses, in polynomial time.
 
@@ -158,7 +161,8 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
     """
     pairs = pairs_compared(rules, attack, defense)
     faces = {"attacker": rules.attacker.faces[0], "defender": rules.defender.faces[0]}
-    digit = (faces["attacker"] ** attack * faces["defender"] ** defense).bit_length()  # has room for all rolls
+    all_rolls = faces["attacker"] ** attack * faces["defender"] ** defense
+    digit = all_rolls.bit_length()
     shift = {"defender": 0, "attacker": digit, "draw": digit * (pairs + 1)}  # to multiply by 1, x or y
 
     def deal(states: Counts, face: int, side: str, winner: str) -> Counter[tuple[int, int]]:
@@ -176,11 +180,13 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
 
     states = Counter({(0, 0): 1})
     for face in range(max(faces.values()), 0, -1):
+        # The states in which the attacker has been dealt no more dice than the defender, and the others.
         behind = {state: rolls for state, rolls in states.items() if state[0] <= state[1]}
         ahead = {state: rolls for state, rolls in states.items() if state not in behind}
         behind = deal(behind, face, "attacker", winner="defender")
         ahead = deal(ahead, face, "defender", winner="attacker")
-        states = deal(behind, face, "defender", winner=rules.ties) + deal(ahead, face, "attacker", winner=rules.ties)
+        states = deal(behind, face, "defender", winner=rules.ties)
+        states += deal(ahead, face, "attacker", winner=rules.ties)
 
     counts = {}
     for drawn in range(pairs + 1):

@@ -36,6 +36,9 @@ class Band(NamedTuple):
     def below(self, armies: int) -> "Band":
         return self.between(self.low, armies - 1)
 
+    def at_least(self, armies: int) -> "Band":
+        return self.between(armies, self.high)
+
     def trimmed(self) -> "Band":
         """Without the weights at either end that have underflowed."""
         kept = (self.weights >= TINY).tobytes()  # searching bytes stops at the first find

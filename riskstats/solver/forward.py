@@ -79,7 +79,7 @@ def endings(
     defender = Force(defenders, least=defense_dice, beaten_at=0)
     in_interior = attacker.start >= attacker.least and defender.start >= defender.least
     small = attacker.start * defenders <= FEW_STATES and not exact
-    one_start = list(starts.values()) == [1]
+    one_start = list(starts.values()) == [1]  # a campaign's later battles have many
 
     ended: States = {}
     if stop or small or not in_interior:
@@ -94,9 +94,8 @@ def endings(
 def _follow(states: States, rules: Rules, retreat_at: int, exact: bool, stop: checks.Stop | None) -> States:
     """Follow these states one by one, to the endings."""
     moves = _moves(rules, exact)
-    attack_dice = rules.attacker.dice
-    defense_dice = rules.defender.dice
-    waiting: dict[int, dict[int, Number]] = defaultdict(dict)  # by total armies, and then by attackers
+    attack_dice, defense_dice = dice_rolled(rules)
+    waiting: dict[int, dict[int, Number]] = defaultdict(lambda: defaultdict(int))  # by total, then by attackers
     for (a, d), weight in states.items():
         waiting[a + d][a] = weight
 
@@ -111,11 +110,8 @@ def _follow(states: States, rules: Rules, retreat_at: int, exact: bool, stop: ch
             if a <= retreat_at or d == 0 or (stop and stop(a, d)):
                 ended[a, d] = weight
                 continue
-            attack = a if a < attack_dice else attack_dice  # much quicker than `min`
-            defense = d if d < defense_dice else defense_dice
-            for (lost, killed), p in moves[attack, defense]:
-                later = waiting[total - lost - killed]
-                later[a - lost] = later.get(a - lost, 0) + weight * p
+            for (lost, killed), p in moves[min(a, attack_dice), min(d, defense_dice)]:
+                waiting[total - lost - killed][a - lost] += weight * p
     return ended
 
 

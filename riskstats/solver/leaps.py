@@ -1,7 +1,9 @@
 """A long battle in few steps, if a round with given dice always costs the same number of armies.
 
-The interior has two *edges*, one where each side runs short of armies. A *line* holds the states in which that side
-has a given number of armies. It is a band of chances, by the armies of its enemy.
+In the *interior* both sides roll all their dice. It has two *edges*, beyond each of which one side is short of
+armies, and in the *corner* both are. A *line* runs parallel to an edge. It holds the states in which that side has
+a given number of armies, as a band by the armies of its enemy. A state's *visits* are the chance that the battle
+ever reaches it, and its *arrivals* the chance that it does so straight from another line.
 
 1. Across the interior. Let p(k) be the chance that a round costs a side k armies. Armies only fall, so a battle that
    is in the interior after m rounds was there all along, and its losses follow p^m, the mth convolution power of p.
@@ -9,7 +11,7 @@ has a given number of armies. It is a band of chances, by the armies of its enem
 2. Near an edge. Of the rounds within a block, we need only the visits to the few lines next to each edge.
 3. Beyond an edge. A round moves the battle to a lower line, or else along its line, and then always by the same
    step. So a line's visits are its arrivals times a geometric series.
-4. The *corner*, where both sides are short, is left to the caller.
+4. The corner is left to the caller.
 """
 
 from collections.abc import Callable
@@ -77,10 +79,13 @@ class _Edge:
         self.odds_with = odds_with
         odds = odds_with(own.least)
         self.cost = _cost(odds)
-        p = [float(odds.get((k, self.cost - k), 0)) for k in range(self.cost + 1)]
+        p = [0.0] * (self.cost + 1)
+        for (lost, _), chance in odds.items():
+            p[lost] = float(chance)
         self.powers = _powers(*p)
         # The visits to each line of the interior from which a single round can cross the edge.
-        self.near = {own.least + spare: np.zeros(enemy.start + 1) for spare in range(self.cost)}
+        near = range(own.least, own.least + self.cost)
+        self.near = {armies: np.zeros(enemy.start + 1) for armies in near}
 
     def record_block(self, band: Band, total: int) -> None:
         """Fill in the `near` lines for a block of rounds, from the band of its own armies at the block's start.
@@ -94,7 +99,7 @@ class _Edge:
             ks = slice(in_reach.low - n, in_reach.high - n + 1)
             visits = self.powers[:BLOCK, ks] @ in_reach.weights
             enemies = total - n - self.cost * np.arange(BLOCK)  # after m rounds
-            inside = (visits > 0) & (enemies >= self.enemy.least)
+            inside = (visits > 0) & (enemies >= self.enemy.least)  # other battles have crossed the other edge
             line[enemies[inside]] = visits[inside]
 
     def cross(self) -> tuple[States, States]:
@@ -112,35 +117,35 @@ class _Edge:
             armies = max(beyond)
             line = beyond.pop(armies)
             if armies <= self.own.beaten_at:
-                ended |= _states(armies, line.between(least, line.high))
+                ended |= _states(armies, line.at_least(least))
             elif line.high >= least:
-                line = _with_stays(line, self.odds_with(armies), least)
+                line = _visits_from_arrivals(line, self.odds_with(armies), least)
                 self._pass_down(armies, line, beyond)
             corner |= _states(armies, line.below(least))
         return ended, corner
 
     def _pass_down(self, armies: int, line: Band, beyond: dict[int, Band]) -> None:
         """Play a round from a line's visits outside the corner. Add what it brings to lower lines beyond the edge."""
-        visits = line.between(self.enemy.least, line.high).trimmed()
+        visits = line.at_least(self.enemy.least).trimmed()
         for (lost, killed), p in self.odds_with(armies).items():
             if lost and armies - lost < self.own.least:
                 add_to(beyond, armies - lost, visits.moved(-killed, float(p)))
 
 
-def _with_stays(line: Band, odds: Odds, least: int) -> Band:
-    """A line's visits, from its arrivals. Rounds without a loss stay on it, until they enter the corner.
+def _visits_from_arrivals(line: Band, odds: Odds, least: int) -> Band:
+    """A round without a loss moves the battle along its line, until it enters the corner.
 
     If x is such a round, the visits are the arrivals times 1 + x + x² + x³ + ... = (1 + x)(1 + x²)(1 + x⁴)...
     """
     killed = _cost(odds)  # by x, and then by x², x⁴, ...
     chance = float(odds.get((0, killed), 0))
     lowest = least - killed  # where a round from outside the corner can land
-    visits = line.between(least, line.high)
+    visits = line.at_least(least)
     while chance >= TINY and line.high - killed >= lowest:
-        visits = visits.plus(visits.moved(-killed, chance)).between(lowest, line.high)
+        visits = visits.plus(visits.moved(-killed, chance))
         killed *= 2
         chance *= chance
-    return line.below(least).plus(visits)
+    return line.below(least).plus(visits.at_least(lowest))
 
 
 @lru_cache(maxsize=16)
