@@ -153,6 +153,23 @@ def test_the_largest_map_is_solved_in_slices_and_only_when_seen(visit, alone):
     assert reads(page, "470 v 390") == signed(rs.battle(470, 390, rules="capital").quantile(0.05))
 
 
+def test_a_drag_that_never_pauses_shows_maps_on_its_way(visit, alone):
+    page = opened(visit, f"{alone}?map=q01&size=300")
+    shown = page.evaluate("""async () => {
+        const slider = document.getElementById("live-quantile");
+        const labels = new Set();
+        while (slider.value < 99 && labels.size < 3) {
+            slider.stepUp();
+            slider.dispatchEvent(new Event("input"));
+            await new Promise((later) => setTimeout(later));
+            labels.add(document.getElementById("live-label").textContent);
+        }
+        return labels.size;
+    }""")
+    assert shown == 3
+    page.locator("#live-label").get_by_text(f"{page.input_value('#live-quantile')}% quantile").wait_for()
+
+
 def test_a_cell_is_painted_under_its_ticks(visit, alone, browser_name):
     scheme = "dark" if browser_name == "chromium" else "light"  # a second scheme would start a second Firefox
     page = opened(visit, f"{alone}?map=mean&size=20&attackers=1&defenders=1", width=320, scheme=scheme)

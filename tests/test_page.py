@@ -103,9 +103,13 @@ def test_a_finger_slides_over_a_map_and_the_readout_hides_none_of_it(visit, addr
     panel.tap(position=start)
     says(panel, "1 v 1")
     assert panel.locator(".readout").bounding_box()["y"] > in_window(panel, start)[1] + 5
+    page.locator("#here").tap()
+    assert panel.locator(".readout").inner_text() == ""
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(
+    ("browser_name", "scheme"), [("chromium", "dark"), ("firefox", "light")], indirect=["browser_name"]
+)
 def test_colors_and_accessibility(visit, address, scheme):
     page = visit(address, width=1100, scheme=scheme)
     for a, d, attacker_ahead in [(22, 8, True), (6, 18, False)]:

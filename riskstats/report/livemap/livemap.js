@@ -165,8 +165,9 @@ followPointing(part("frame"), {
     if (pointed) choose(pointed);
   },
   leave() {
+    if (!pointed) return;
     pointed = null;
-    if (map) showBattle();
+    showBattle();
   },
   step(across, up) {
     if (!map) return;

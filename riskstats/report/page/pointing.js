@@ -36,6 +36,9 @@ function followPointing(plot, { point, choose = point, leave, step, marker }) {
   plot.addEventListener("pointerleave", (event) => {
     if (event.pointerType !== "touch") leave(); // a lifted finger leaves its choice behind
   });
+  addEventListener("pointerdown", (event) => {
+    if (!plot.contains(event.target)) leave();
+  });
   plot.addEventListener("blur", leave);
   plot.addEventListener("keydown", (event) => {
     if (event.key === "Escape") leave();
