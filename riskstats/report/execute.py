@@ -10,7 +10,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from .notebooks import Notebook, in_one_line, tags
 
-RESET = "get_ipython().reset()"  # our chapters share their kernels
+# Our chapters share their kernels. Figures are so many small objects that it pays to collect garbage less often.
+RESET = "import gc; gc.set_threshold(100_000); get_ipython().reset()"
 LAST = "pass"  # a cell's plots are drawn when the next cell starts
 
 
@@ -20,7 +21,8 @@ class Executed(NamedTuple):
 
 
 def execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: Any) -> Executed:
-    cells = [nbformat.v4.new_code_cell(RESET), *notebook.cells, nbformat.v4.new_code_cell(LAST)]
+    first = nbformat.v4.new_code_cell(RESET if notebook.ours else "")
+    cells = [first, *notebook.cells, nbformat.v4.new_code_cell(LAST)]
     prepared = papermill.execute_notebook(
         nbformat.v4.new_notebook(cells=cells),
         None,

@@ -10,6 +10,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+_LEXER = PythonLexer()
+_FORMATTER = HtmlFormatter(nowrap=True)
+
 
 def preamble(source: str, setups: Sequence[str], values: Mapping[str, Any]) -> str:
     """What comes before a cell so that it runs by itself."""
@@ -29,7 +32,7 @@ def _variables(code: str) -> set[str]:
 
 
 def highlighted(source: str) -> str:
-    html = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    html = highlight(source, _LEXER, _FORMATTER)
     if source.rstrip().rpartition("\n")[2].startswith(" "):
         html += "\n"  # the python prompt ends an indented block at a blank line
     return re.sub(r'<span class="(?:n|p|o|w)">([^<]*)</span>', r"\1", html)  # the page leaves these in plain ink

@@ -1,6 +1,7 @@
 """Mathematics: finding it in text as Jupyter does, and drawing it as inline SVG, which needs no fonts or scripts."""
 
 import re
+from functools import lru_cache
 from html import escape
 from xml.etree import ElementTree
 
@@ -92,6 +93,7 @@ class Formulas:
         return f'<svg class="math" role="img" aria-label="{escape(tex)}" viewBox="{box}" style="{style}">{body}</svg>'
 
 
+@lru_cache(maxsize=1_000)  # most formulas are a letter, and recur
 def _drawn(tex: str, is_inline: bool) -> ElementTree.Element:
     from latex2mathml.converter import convert  # slow to load, and a rerun at a new size has no formulas
     from ziamath.zmath import Latex
