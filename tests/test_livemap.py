@@ -154,7 +154,7 @@ def test_the_largest_map_is_solved_in_slices_and_only_when_seen(visit, alone):
 
 
 def test_a_drag_that_never_pauses_shows_maps_on_its_way(visit, alone):
-    page = opened(visit, f"{alone}?map=q01&size=300")
+    page = opened(visit, f"{alone}?map=q01&size=500")
     shown = page.evaluate("""async () => {
         const slider = document.getElementById("live-quantile");
         const labels = new Set();

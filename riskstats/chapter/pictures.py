@@ -23,7 +23,7 @@ DPI = 150
 WIDE = 8.8  # inches, for several panels
 NARROW = 4.8  # for one, which a phone shows whole
 INWARD = np.array([1, 1, -1, -1])  # from the left, bottom, right and top
-UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def panels(titles: Sequence[str], width: float | None, height: float, shared: Mapping[str, Any]) -> list[Axes]:
@@ -48,7 +48,8 @@ class Picture:
         self.figure = figure
         figure.set_dpi(DPI)
         canvas = FigureCanvasAgg(figure)
-        heading = figure.suptitle(textwrap.fill(title, _letters(figure, 8.8)), x=0.01, ha="left", weight="bold")
+        lines = textwrap.fill(title, _letters(figure, per_inch=8.8))
+        heading = figure.suptitle(lines, x=0.01, ha="left", weight="bold")
         can_make_room = _is_row(figure) or figure.get_constrained_layout()
         self._legend = _join_legends(figure) if can_make_room else []
         if _is_row(figure):
@@ -78,8 +79,10 @@ class Picture:
     def _whole(self, heading: Text) -> Bbox:
         """All of the drawn figure but the joined legend and the heading, unless a plot reaches up beside that."""
         bottom = self.figure.legends[0].get_window_extent().y1 if self._legend else 0
-        top = max(heading.get_window_extent().y0, *(_outline(ax).y1 for ax in self.figure.axes))
-        return Bbox.from_extents(0, bottom, self.figure.bbox.width, min(top, self.figure.bbox.height))
+        plots_top = max(_outline(ax).y1 for ax in self.figure.axes)
+        top = max(heading.get_window_extent().y0, plots_top)
+        width, height = self.figure.bbox.size
+        return Bbox.from_extents(0, bottom, width, min(top, height))
 
     def _panel(self, ax: Axes, cell: Bbox) -> dict[str, Any]:
         title = " ".join(ax.get_title("left").split())
@@ -121,14 +124,15 @@ def _join_legends(figure: Figure) -> list[Text]:
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles))
-    for legend in filter(None, [*(ax.get_legend() for ax in figure.axes), *figure.legends]):
+    legends = [ax.get_legend() for ax in figure.axes]
+    for legend in filter(None, [*legends, *figure.legends]):
         for label, handle in zip(legend.get_texts(), legend.legend_handles):
             entries.setdefault(label.get_text(), handle)
         legend.remove()
     if not entries:
         return []
     widest = max(map(len, entries)) + 8  # letters, with the sample and the gap
-    most_columns = max(1, _letters(figure, 13.5) // widest)
+    most_columns = max(1, _letters(figure, per_inch=13.5) // widest)
     rows = math.ceil(len(entries) / most_columns)
     columns = math.ceil(len(entries) / rows)
     return figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns).get_texts()

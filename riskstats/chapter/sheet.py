@@ -33,7 +33,8 @@ def _write(table: pd.DataFrame, ax: Axes) -> None:
         if row % 2:
             ax.axhspan(row - 0.5, row + 0.5, color="#f0eeea", linewidth=0)
         for column, cell in enumerate(cells):
-            text = ax.text(column, row, str(cell), ha="center", va="center", color=style.INK, size=12)
+            text = ax.text(column, row, str(cell), ha="center", va="center")
+            text.set(color=style.INK, size=12)
             if row == 0:
                 text.set(weight="bold", size=10.5)
             if column == 0:

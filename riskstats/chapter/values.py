@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 from ..plots.readouts import READOUTS, Readout
 
+Ints = NDArray[np.int64]
+
 MOST_BYTES = 200_000  # beyond this, as in a huge and noisy simulation, only every second or third point is kept
 MOST_TEXTS = 5_000  # beyond this, values that agree to three decimals share a text
 MISSING = -1  # in place of an index, as in pandas
@@ -55,23 +57,24 @@ def _points(ax: Axes, readout: Readout, stride: int) -> dict[str, Any]:
     return {"text": readout.text, "note": readout.note, "places": places, "columns": columns}
 
 
-def _lattice(readout: Readout, stride: int) -> tuple[list[Any], NDArray[np.int64]]:
+def _lattice(readout: Readout, stride: int) -> tuple[list[Any], Ints]:
     """The values along each axis of the plot, and the table's row for each of their combinations."""
     indexes, ticks = zip(*(pd.factorize(readout.table[name], sort=True) for name in readout.at))
     rows = np.full([len(values) for values in ticks], MISSING)
     rows[indexes] = np.arange(len(readout.table))
     kept = slice(None, None, stride)
-    return [values[kept] for values in ticks], rows[(kept,) * rows.ndim].ravel()
+    rows = rows[kept] if rows.ndim == 1 else rows[kept, kept]
+    return [values[kept] for values in ticks], rows.ravel()
 
 
-def _places(ax: Axes, axis: int, values: Any) -> NDArray[np.int64]:
+def _places(ax: Axes, axis: int, values: Any) -> Ints:
     """Where values lie across (axis 0) or down (axis 1) the image, in hundredths of a pixel."""
     across, up = ax.transData.transform(np.column_stack([values, values])).T
     pixels = across if axis == 0 else ax.figure.bbox.height - up
     return np.rint(100 * pixels).astype(int)
 
 
-def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str], NDArray[np.int64]]:
+def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str], Ints]:
     """The different texts of these values, and the index of each value's."""
     codes, different = pd.factorize(values, sort=True)
     if len(different) > MOST_TEXTS and values.dtype.kind == "f":
@@ -85,9 +88,9 @@ def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str]
     return texts.tolist(), _recoded(codes, text_codes)
 
 
-def _recoded(codes: NDArray[np.int64], new_codes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _recoded(codes: Ints, new_codes: Ints) -> Ints:
     return np.append(new_codes, MISSING)[codes]  # a missing code reads the last
 
 
-def _steps(numbers: NDArray[np.int64]) -> list[int]:
+def _steps(numbers: Ints) -> list[int]:
     return np.diff(numbers, prepend=0).tolist()
