@@ -10,16 +10,20 @@ from riskstats.report.notebooks import Notebook
 @pytest.fixture
 def kept(tmp_path):
     write_notebook(tmp_path / "chapters/n.ipynb", "x = 1")
-    (files := tmp_path / "files/data").mkdir(parents=True)
+    files = tmp_path / "files/data"
+    files.mkdir(parents=True)
     (files / "t.csv").write_text("a,b\n" * 50)
-    shelf, notebook = store.Store(tmp_path), Notebook(tmp_path / "chapters/n.ipynb", ours=True)
-    shelf.keep(key := shelf.key(notebook, {"size": 3}), {"blocks": ["text"]}, files.parent)
+    shelf = store.Store(tmp_path)
+    notebook = Notebook(tmp_path / "chapters/n.ipynb", ours=True)
+    key = shelf.key(notebook, {"size": 3})
+    shelf.keep(key, {"blocks": ["text"]}, files.parent)
     return shelf, notebook, key
 
 
 def test_the_key_covers_the_source_the_parameters_the_package_and_the_versions(kept, tmp_path, monkeypatch):
     shelf, notebook, key = kept
-    assert store.Store(tmp_path).key(notebook, {"size": 3}) == key != shelf.key(notebook, {"size": 4})
+    assert store.Store(tmp_path).key(notebook, {"size": 3}) == key
+    assert shelf.key(notebook, {"size": 4}) != key
     for cell in ("x = 2", ("x = 1", "hide-code"), ("x = 1", "publish")):
         write_notebook(tmp_path / "chapters/n.ipynb", cell)
         assert shelf.key(Notebook(tmp_path / "chapters/n.ipynb", ours=True), {"size": 3}) != key
@@ -59,13 +63,20 @@ def test_the_key_covers_the_files_beside_a_notebook_and_those_that_it_names(kept
 
 def test_a_damaged_entry_is_never_used(kept, tmp_path):
     shelf, _, key = kept
-    whole = (entry := shelf.folder / f"{key}.zip").read_bytes()
-    flipped = [whole[:i] + bytes([whole[i] ^ 1]) + whole[i + 1 :] for i in range(0, len(whole), 3)]
-    for index, content in enumerate([whole, b"", whole[:-30], *flipped]):
+    entry = shelf.folder / f"{key}.zip"
+    whole = entry.read_bytes()
+    intact = {"blocks": ["text"]}, contents(tmp_path / "files")
+
+    def taken(content, folder):
         entry.write_bytes(content)
-        part = shelf.take(key, files := tmp_path / str(index))
-        found = part, contents(files)
-        assert found == ({"blocks": ["text"]}, contents(tmp_path / "files")) or (index and found == (None, {}))
+        return shelf.take(key, tmp_path / folder), contents(tmp_path / folder)
+
+    assert taken(whole, "whole") == intact
+    assert taken(b"", "empty") == taken(whole[:-30], "cut") == (None, {})
+    for place in range(0, len(whole), 3):
+        flipped = bytearray(whole)
+        flipped[place] ^= 1
+        assert taken(flipped, str(place)) in (intact, (None, {}))
     entry.write_bytes(whole)
     entry.rename(shelf.folder / "other.zip")
     assert shelf.take("other", tmp_path / "other") is None

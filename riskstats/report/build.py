@@ -109,7 +109,7 @@ def _warn(warnings: Iterable[str]) -> None:
 
 def _without_dead_links(html: str) -> str:
     """The page with plain text in place of each link into a chapter that was left out."""
-    places = set(re.findall(r' id="([^"]+)"', html))
+    places = set(re.findall(r'(?: id|<a name)="([^"]+)"', html))
 
     def link_or_text(link: re.Match[str]) -> str:
         return link[0] if link["place"] in places else link["text"]
