@@ -34,7 +34,8 @@ def watch_figures(writes_files: bool) -> None:
     shell.display_formatter.mimebundle_formatter.for_type(Figure, _shown.add)
     if writes_files and "RISKSTATS_KERNEL" in os.environ:
         shell.display_formatter.ipython_display_formatter.for_type(Figure, _reserve_place)
-        shell.events.register("pre_run_cell", _fill_places)
+        shell.events.register("pre_run_cell", _before_cell)
+        shell.events.register("post_run_cell", _after_cell)
 
 
 def take_over(figure: Figure) -> bool:
@@ -55,9 +56,17 @@ def _reserve_place(figure: Figure) -> None:
     _undrawn.append((figure, _places[figure]))
 
 
-def _fill_places(next_cell: Any) -> None:
-    if "chapter.figure(" in next_cell.raw_cell:
-        return
+def _before_cell(cell: Any) -> None:
+    if "chapter.figure(" not in cell.raw_cell:
+        _fill_places()
+
+
+def _after_cell(result: Any) -> None:
+    if not result.success:  # there may be no next cell
+        _fill_places()
+
+
+def _fill_places() -> None:
     shell: Any = get_ipython()
     reserver = shell.display_formatter.ipython_display_formatter
     reserver.pop(Figure)

@@ -1,12 +1,12 @@
-"""Running one notebook's cells in a kernel. papermill sets the parameters, and nbclient runs the cells."""
+"""Running one notebook with papermill, in a given kernel."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import nbformat
 import papermill
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.exceptions import DeadKernelError
+from papermill.engines import NBClientEngine
 
 from .notebooks import Notebook, in_one_line, tags
 
@@ -32,46 +32,42 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: Any) -> E
         language="python",
     )
     own = [cell for cell in prepared.cells[1:-1] if "injected-parameters" not in tags(cell)]
-    client = NotebookClient(prepared, km=kernel)
-    warnings = []
-    index = 0  # of the last of its own cells to start
     try:
-        with client.setup_kernel():
-            for place, cell in enumerate(prepared.cells[:-1]):
-                if cell in own:
-                    index = own.index(cell)
-                if _exits(client, place):
-                    warnings.append(notebook.warning(index, "it exits, so the cells after it did not run"))
-                    break
-            client.execute_cell(prepared.cells[-1], len(prepared.cells) - 1)
-    except CellExecutionError as error:
-        raise notebook.failure(index, f"{error.ename}: {error.evalue}") from None
+        # Unlike `execute_notebook`, the engine leaves errors to us: one that a cell's tag allows is no failure.
+        NBClientEngine.execute_notebook(prepared, "python3", progress_bar=False, km=kernel)
     except DeadKernelError:
-        raise notebook.failure(index, "the kernel died, perhaps for lack of memory") from None
+        raise notebook.failure(_last_started(own), "the kernel died, perhaps for lack of memory") from None
     except Exception as error:  # such as a kernel that does not start
         raise ChildProcessError(f"{notebook.name}.ipynb could not be run: {in_one_line(error)}") from None
     finally:
-        if client.kc:
-            client.kc.stop_channels()
+        kernel.close_clients()
+    warnings = []
+    for cell in prepared.cells:
+        if cell.metadata.papermill["exception"]:
+            warnings.append(_why_it_stopped(notebook, _last_started(own), cell))
     for cell in own:
         if cell.cell_type == "code":
             cell.outputs = _with_prints_joined(cell.outputs)
     return Executed(own, warnings)
 
 
-def _exits(client: NotebookClient, place: int) -> bool:
-    """Run a cell. Returns whether it called `sys.exit()`, without an error code."""
-    cell = client.nb.cells[place]
-    try:
-        client.execute_cell(cell, place)
-    except CellExecutionError as error:
-        if error.ename != "SystemExit" or error.evalue not in ("", "0", "None"):
-            raise
-        for output in cell.outputs:
-            if output.get("name") == "stderr":  # IPython's advice on how to quit
-                output.text = ""
-        return True
-    return False
+def _last_started(cells: list[Any]) -> int:
+    started = [index for index, cell in enumerate(cells) if cell.metadata.papermill["start_time"]]
+    return max(started, default=0)
+
+
+def _why_it_stopped(notebook: Notebook, index: int, cell: Any) -> str:
+    """A warning if the cell called `sys.exit()` without an error code. Anything else is raised as a failure."""
+    errors = [output for output in cell.outputs if output.output_type == "error"]
+    if not errors:
+        raise notebook.failure(index, "it ended in an error")
+    error = errors[-1]
+    if error.ename != "SystemExit" or error.evalue not in ("", "0", "None"):
+        raise notebook.failure(index, f"{error.ename}: {error.evalue}")
+    for output in cell.outputs:
+        if output.get("name") == "stderr":  # IPython's advice on how to quit
+            output.text = ""
+    return notebook.warning(index, "it exits, so the cells after it did not run")
 
 
 def _with_prints_joined(outputs: list[Any]) -> list[Any]:

@@ -96,6 +96,7 @@ class _Kernel(AsyncKernelManager):
         super().__init__(connection_file=str(scratch / f"{id(self):x}.json"))
         self.scratch = scratch
         self.folder = folder
+        self._clients: list[Any] = []
         if sys.platform != "win32":  # kernels that start together can pick the same TCP port
             self.transport = "ipc"
             self.ip = self.connection_file.removesuffix(".json")
@@ -113,6 +114,15 @@ class _Kernel(AsyncKernelManager):
         environment.pop("PYTHONSTARTUP", None)
         options.update(env=environment, cwd=str(self.folder), stdout=DEVNULL, stderr=DEVNULL)
         await super().start_kernel(**options)
+
+    def client(self, **options: Any) -> Any:
+        self._clients.append(super().client(**options))
+        return self._clients[-1]
+
+    def close_clients(self) -> None:
+        """papermill leaves its connection open when the kernel is not its own."""
+        while self._clients:
+            self._clients.pop().stop_channels()
 
     def end(self) -> None:
         with suppress(AttributeError, OSError):  # not started yet, or gone already
