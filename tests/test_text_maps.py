@@ -62,7 +62,7 @@ def cells_of(chapter):
 def run(chapter, until=None, **parameters):
     """The computed text of a chapter, up to the cell that holds `until`, and its names. Drawing is only recorded."""
     said = []
-    ax = Mock()
+    ax = Mock(child_axes=[])
     plots = dict.fromkeys(["heatmap", "contours", "ribbon", "histogram"], ax.plots)
 
     def publish(_chapter, panels, name, title, *, caption, alt, data):
@@ -142,12 +142,15 @@ def test_a_finding_is_left_out_where_it_does_not_hold():
     fortified = maps_and_ribbons(rules="fortification", size=100, fixed_attackers=7, fixed_defenders=15)
     assert "favors the defender" in fortified and "The lead that you need grows" in fortified
     assert not re.findall("small lead|no lead at all|third die|hardly count", fortified)
+    assert "only the loser's size" not in maps_and_ribbons(rules="defender.bonus=9")
     tiny = maps_and_ribbons(size=3)
     assert "These maps stop short of 10 v 10, so the examples use 3 v 3" in tiny
     assert not re.findall("slope|rays|bands|matters most|pay the price", tiny)
 
 
-@pytest.mark.parametrize(("rules", "verdict"), [("defender.bonus=9,9", "none"), ("attacker.bonus=9,9", "every one")])
+@pytest.mark.parametrize(
+    ("rules", "verdict"), [("defender.bonus=9,9", "none"), ("attacker.bonus=9+defender.bonus=0,9", "every one")]
+)
 def test_battles_without_luck_have_no_price(rules, verdict):
     text = maps_and_ribbons(rules=rules, size=12)
     assert f"The attacker wins {verdict} of these battles" in text
