@@ -59,6 +59,7 @@ def titled(name):
     "chapter.figure(late, **titled('late'))",
     "changed = plot('blue')",
     "changed.figure.set_facecolor('yellow')\nchanged.figure",
+    "plot('purple'); plt.show(); raise SystemExit",
 ]
 
 
@@ -119,7 +120,7 @@ def test_an_expected_exception_is_shown(own):
 
 def test_the_build_says_what_the_page_lacks(own):
     assert "last words" in printed(own.page) and "never reached" not in printed(own.page)
-    noise, early_exit = own.warnings
+    noise, early_exit, _ = sorted(own.warnings, key=str.casefold)
     assert re.match(r"riskstats: a first.ipynb, cell 6 \(for n in .*stderr: noise", noise)
     assert re.match(r"riskstats: a first.ipynb, cell 9 \(print.*the cells after it did not run", early_exit)
 
@@ -129,7 +130,7 @@ def test_each_plot_is_on_the_page_once(own):
     plain = re.findall(r'<img (?![^>]*a dot)[^>]*src="data:image/png;base64,([^"]*)', own.page)
     images = [Image.open(BytesIO(b64decode(plot))) for plot in plain]
     corners = [image.convert("RGB").getpixel((1, 1)) for image in images]
-    assert corners == [ImageColor.getrgb(color) for color in ("lime", "red", "blue", "yellow")]
+    assert corners == [ImageColor.getrgb(color) for color in ("lime", "red", "blue", "yellow", "purple")]
 
 
 def test_a_build_draws_a_figure_only_to_publish_it(own):
