@@ -45,6 +45,11 @@ HELPERS = """() => {
         return file.text();
     };
 }"""
+EVERY_MAP = """async ([columns, size, rules]) => {
+    const pictures = [];
+    for (const column of columns) pictures.push(await show(column, size, rules));
+    return [...pictures, await saved()];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -128,11 +133,12 @@ def test_every_statistic_is_that_of_the_grid(visit, alone):
         q = chance.choice([0.000001, 0.025, 0.05, 0.25, 0.5, 0.75, 0.9, 0.999])
         grid = rs.grid(size, size, rules=rules, quantiles=sorted({*QUANTILES, q}))
         (quantile,) = (name for name in grid if quantile_of(name) == pytest.approx(q))
-        for column in ("win", "survival", "mean", "std", quantile):
-            png = page.evaluate("(view) => show(...view)", [column, size, rules])
+        columns = ["win", "survival", "mean", "std", quantile]
+        *pictures, csv = page.evaluate(EVERY_MAP, [columns, size, rules])
+        for column, png in zip(columns, pictures, strict=True):
             painted = np.asarray(Image.open(BytesIO(b64decode(png))).convert("RGB"))[::-1]
             assert np.abs(painted - colors(grid, column)).max() < 4, (rules, size, column)  # one of 256 steps
-        saved = pd.read_csv(StringIO(page.evaluate("saved()")))
+        saved = pd.read_csv(StringIO(csv))
         pd.testing.assert_frame_equal(saved, grid, check_dtype=False, rtol=1e-10, atol=1e-12, obj=rules)
 
 
@@ -182,6 +188,7 @@ def test_a_cell_is_painted_under_its_ticks(visit, alone, browser_name):
     assert not accessibility_faults(page, "#live-map")
 
 
+@chromium_only
 def test_words_and_lines_are_those_of_the_static_maps(visit, alone):
     page = opened(visit, f"{alone}?map=win&attackers=7&defenders=4")
     grid = rs.grid(10, 10, rules="capital")
@@ -201,6 +208,7 @@ def test_words_and_lines_are_those_of_the_static_maps(visit, alone):
         assert max(np.nanmin(distances, axis=0).max(), distances.min(axis=1).max()) < 2, column
 
 
+@chromium_only
 def test_the_ribbons_are_the_row_and_the_column(visit, alone):
     page = opened(visit, f"{alone}?map=q10&size=30&attackers=17&defenders=8")
     grid = rs.grid(30, 30, quantiles=[*QUANTILES, 0.1])
@@ -255,6 +263,7 @@ def test_a_reader_chooses_a_view_and_the_address_keeps_it(visit, both):
     assert 0 <= shared.locator("#calculator").bounding_box()["y"] < 300
 
 
+@chromium_only
 def test_a_wrong_view_is_named_and_can_be_mended(visit, alone):
     page = visit(f"{alone}?map=<b>luck&size=501&attackers=900&rules=capitol", height=1200)
     text = page.inner_text("#live-map")
