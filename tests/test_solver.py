@@ -134,8 +134,7 @@ def test_stop_is_asked_in_plain_integers_and_only_while_the_battle_goes_on(fight
 @pytest.mark.parametrize("armies", [(100_000, 100_000), (100_000, 1), (1, 100_000), (3, 100_000), (85_000, 100_000)])
 def test_probabilities_at_the_limit(armies):
     outcome = rs.battle(*armies)
-    unscaled = forward.endings({armies[0]: 1}, armies[1], rs.Rules())
-    assert math.fsum(unscaled.values()) == pytest.approx(1, abs=1e-10)
+    assert outcome._total == pytest.approx(1, abs=1e-10)  # of the solver's weights, before they are scaled
     assert outcome.pmf.between(0, 1).all()
     assert math.fsum(outcome.pmf) == pytest.approx(1, abs=1e-13)
     assert outcome.win + outcome.loss == pytest.approx(1, abs=1e-13)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from ..inputs import checks
-from ..outcome import Outcome, slack
+from ..outcome import Outcome, States, slack
 from ..outputs.progress import watched
 from ..outputs.tables import STATISTICS, grid_frame
 from ..rules import Rules, as_rules
@@ -30,6 +30,7 @@ CHUNK = 131_072  # battles that are rolled side by side
 MAX_ROUNDS = 10**10
 
 T = TypeVar("T")
+Part = tuple[Any, list[Any]]  # one or more cells of a grid, and their `STATISTICS` and quantiles
 
 
 def simulate(
@@ -83,9 +84,9 @@ def simulate_grid(
     results = {name: np.empty(cells) for name in STATISTICS}
     results |= {name: np.empty(cells, np.int64) for name in levels}
     parts = simulation.small_cells if samples <= CHUNK else simulation.large_cells
-    for place, statistics in parts(cells, columns, list(levels.values())):
+    for these, statistics in parts(cells, columns, list(levels.values())):
         for column, values in zip(results.values(), statistics):
-            column[place] = values
+            column[these] = values
     frame = grid_frame(rows, columns, results)
     frame.attrs["samples"] = samples
     return frame
@@ -107,7 +108,7 @@ class _Simulation:
         """One battle, in as many chunks as it takes."""
         stops = stops_for(attackers, defenders, retreat_at, stop)
 
-        def chunk(first: int, abandon: Event) -> dict[tuple[int, int], int]:
+        def chunk(first: int, abandon: Event) -> States:
             size = min(CHUNK, self.samples - first)
             a = np.full(size, attackers, np.int32)
             d = np.full(size, defenders, np.int32)
@@ -115,28 +116,29 @@ class _Simulation:
             a, d = self.dice.fight(a, d, seed, abandon, stops)
             codes = a.astype(np.int64) * (defenders + 1) + d  # a number for each ending
             seen, times = np.unique(codes, return_counts=True)
-            return {divmod(code, defenders + 1): n for code, n in zip(seen.tolist(), times.tolist())}
+            endings = [divmod(code, defenders + 1) for code in seen.tolist()]
+            return dict(zip(endings, times.tolist()))
 
         counts: Counter[tuple[int, int]] = Counter()
         for part in _in_order(chunk, range(0, self.samples, CHUNK), self.threads):
             counts.update(part)
         return Outcome(attackers, defenders, self.rules, retreat_at, counts, self.samples, stop)
 
-    def large_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[tuple[Any, list[Any]]]:
-        """Each cell with its `STATISTICS` and quantiles, if it has more samples than a chunk holds."""
+    def large_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[Part]:
+        """A grid whose samples are more than a chunk holds, a cell at a time."""
         for cell in watched(range(cells), "simulating"):
             row, column = divmod(cell, columns)
             outcome = self.outcome(row + 1, column + 1, cell=cell)
             statistics = [getattr(outcome, name) for name in STATISTICS]
             yield cell, [*statistics, *outcome.quantile(levels)]
 
-    def small_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[tuple[Any, list[Any]]]:
-        """The same for several cells at a time: as many as a chunk holds."""
+    def small_cells(self, cells: int, columns: int, levels: list[float]) -> Iterator[Part]:
+        """Any other grid, with as many cells at a time as a chunk holds."""
         samples = self.samples
         per_chunk = CHUNK // samples
         ranks = [math.ceil((q - slack(q)) * samples) - 1 for q in levels]
 
-        def chunk(first: int, abandon: Event) -> tuple[Any, list[Any]]:
+        def chunk(first: int, abandon: Event) -> Part:
             these = np.arange(first, min(first + per_chunk, cells), dtype=np.int32)
             attackers = these // columns + 1
             defenders = these % columns + 1
@@ -144,10 +146,11 @@ class _Simulation:
             a, d = self.dice.fight(attackers.repeat(samples), defenders.repeat(samples), seed, abandon)
             margins = np.sort((a - d).reshape(-1, samples))  # by [cell, rank]
             wins = np.count_nonzero(margins > 0, axis=1)
-            losses = samples - wins
+            chances = [wins / samples, (samples - wins) / samples]
             survival = a.reshape(-1, samples).mean(axis=1) / attackers
-            statistics = [wins / samples, losses / samples, survival, margins.mean(axis=1), margins.std(axis=1)]
-            return these, [*statistics, *margins[:, ranks].T]
+            moments = [margins.mean(axis=1), margins.std(axis=1)]
+            quantiles = margins[:, ranks].T
+            return these, [*chances, survival, *moments, *quantiles]
 
         return _in_order(chunk, range(0, cells, per_chunk), self.threads)
 

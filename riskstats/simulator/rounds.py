@@ -94,7 +94,8 @@ def _losses(rules: Rules, attack: Faces, defense: Faces) -> tuple[int, int]:
     """The attacker's and the defender's. The lower die of each pair costs its side an army."""
     lost_in_tie, killed_in_tie = TIE_LOSSES[rules.ties]
     lost = killed = 0
-    for ours, theirs in zip(scores(rules.attacker, attack)[: rules.pairs], scores(rules.defender, defense)):
+    compared = scores(rules.attacker, attack)[: rules.pairs]
+    for ours, theirs in zip(compared, scores(rules.defender, defense)):
         if ours < theirs:
             lost += 1
         elif ours > theirs:

@@ -55,7 +55,8 @@ class Sweep:
         self.table[:, 0] = won
         by_armies = decisive_odds(rules)
         self.moves: list[Losses] = sorted({losses for odds in by_armies.values() for losses in odds})
-        self._odds = np.zeros((rules.attacker.dice + 1, rules.defender.dice + 1, len(self.moves)))
+        attack, defense = dice_rolled(rules)
+        self._odds = np.zeros((attack + 1, defense + 1, len(self.moves)))
         for armies, odds in by_armies.items():
             self._odds[armies] = [odds.get(move, 0) for move in self.moves]
 
@@ -177,7 +178,8 @@ def _expectations(rows: int, columns: int, rules: Rules) -> Floats:
         """At endings with these margins: the variance, the mean, the attackers left, and the tails of `_quantile`."""
         wins = [margin >= k for k in range(1, rules.attacker.dice + 1)]
         losses = [margin <= -k for k in range(1, rules.defender.dice + 1)]
-        return np.column_stack([np.zeros(len(margin)), margin, np.maximum(margin, 0), *wins, *losses])
+        attackers_left = np.maximum(margin, 0)
+        return np.column_stack([np.zeros(len(margin)), margin, attackers_left, *wins, *losses])
 
     variance, mean = 0, 1  # their places among the payoffs
     won = payoffs(np.arange(rows + 1))

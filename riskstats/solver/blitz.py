@@ -34,7 +34,9 @@ def reshaped(chances: Chances, won: NDArray[np.bool_]) -> Chances:
     """
 
     def by_side(weights: Chances) -> tuple[Chances, Chances]:
-        return weights.sum(axis=-1, where=won, keepdims=True), weights.sum(axis=-1, where=~won, keepdims=True)
+        win = weights.sum(axis=-1, where=won, keepdims=True)
+        loss = weights.sum(axis=-1, where=~won, keepdims=True)
+        return win, loss
 
     def scaled(weights: Chances, to_win: Chances, to_lose: Chances) -> Chances:
         win, loss = by_side(weights)

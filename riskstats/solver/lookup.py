@@ -104,7 +104,9 @@ def _look_up(a: Ints, d: Ints, rules: Rules | str, blitz: bool) -> Floats:
     solved = []
     for armies in watched(battles.T.tolist(), "solving"):
         solved.append(battle(*armies, rules=rules, balanced_blitz=blitz).win)
-    chances = np.array(_look_up(np.where(beyond, 0, a), np.where(beyond, 0, d), rules, blitz))
+    within = ~beyond
+    chances = np.empty(a.shape)
+    chances[within] = _look_up(a[within], d[within], rules, blitz)
     chances[beyond] = np.take(solved, which.ravel())
     return chances
 

@@ -42,8 +42,10 @@ def step_across(
         few_attackers = range(band.low, inside.low)
         few_defenders = range(inside.high + 1, band.high + 1)
         for a in (*few_attackers, *few_defenders):
-            weight = band.weights.item(a - band.low)
-            outside[a, total - a] = Fraction(weight, _denominator(rules, first_total - total)) if exact else weight
+            chance = band.weights.item(a - band.low)
+            if exact:
+                chance = Fraction(chance, _denominator(rules, fallen=first_total - total))
+            outside[a, total - a] = chance
         if inside.weights.size:
             for cost, kernel in kernels.items():
                 add_to(bands, total - cost, inside.convolved(kernel))
