@@ -55,8 +55,8 @@ class Sweep:
         self.table[:, 0] = won
         by_armies = decisive_odds(rules)
         self.moves: list[Losses] = sorted({losses for odds in by_armies.values() for losses in odds})
-        attack, defense = dice_rolled(rules)
-        self._odds = np.zeros((attack + 1, defense + 1, len(self.moves)))
+        shape = rules.attacker.dice + 1, rules.defender.dice + 1, len(self.moves)
+        self._odds = np.zeros(shape)
         for armies, odds in by_armies.items():
             self._odds[armies] = [odds.get(move, 0) for move in self.moves]
 
