@@ -203,7 +203,7 @@ def test_tables_pictures_and_code_can_be_taken_away(visit, address, built):
     links = page.eval_on_selector_all(
         ".files a", "(links) => Promise.all(links.map(async (a) => [a.download, await (await fetch(a.href)).text()]))"
     )
-    assert len(links) > 40
+    assert {name for name, _ in links} == {path.name for path in built.glob("data/*.csv")}
     assert not [name for name, text in links if text != (built / "data" / name).read_text(encoding="utf-8")]
     saved = {}
     for name in ("grid.csv", "spread.png"):

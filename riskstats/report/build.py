@@ -75,6 +75,8 @@ def _chapters(parameters: Parameters, store: Store, new: Path) -> list[Part]:
             print(f"[{len(parts)}/{len(notebooks)}] {notebook.name}: {how}", flush=True)
             _warn(part["warnings"])
     for notebook in notebooks:
+        if notebook.ours:  # a reader's other files may not be meant for the page
+            parts[notebook]["saved"] = sorted(path.stem for path in folders[notebook].glob("data/*.csv"))
         folder.merge(folders[notebook], new, f"{notebook.name}.ipynb")
     return [parts[notebook] for notebook in notebooks]
 

@@ -32,6 +32,9 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         block["number"] = kinds[block["kind"]]
         if block["kind"] == "sheet":
             block["pdf"] = b64encode((folder / block["file"]).read_bytes()).decode()
+    shown = {block.get("data") for block in blocks}
+    saved = [name for part in parts for name in part.get("saved", [])]
+    unshown = [{"kind": "table", "data": name} for name in saved if name not in shown]
     anchors = {heading["anchor"] for part in parts for heading in part["headings"]}
     has_calculator = "calculator" in kinds
     has_live_map = "live-map" in kinds
@@ -40,7 +43,8 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         groups=[(name, list(members)) for name, members in groupby(parts, lambda part: part["group"])],
         parts=parts,
         figures={block["name"]: block for block in blocks if block["kind"] == "figure"},
-        tables=_tables(blocks, folder),
+        tables=_tables(blocks + unshown, folder),
+        unshown=unshown,
         glyphs="".join(glyphs.values()),
         shared=calculator.render_shared(parameters) if has_calculator or has_live_map else "",
         calculator=calculator.render(parameters, anchors) if has_calculator else "",

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 from textwrap import dedent
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from nbformat import from_dict
 
@@ -32,6 +32,7 @@ class Part(TypedDict):
     glyphs: dict[str, str]
     code: str  # all that the page shows, for print
     warnings: list[str]
+    saved: NotRequired[list[str]]  # tables that the page offers even if no block shows them
 
 
 def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> Part:
