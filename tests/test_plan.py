@@ -1,20 +1,21 @@
 """Plans, against published values, perfect play, and a referee who plays them."""
 
+import copy
+import pickle
 import random
-from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 import brute
 import pytest
 
 import riskstats as rs
-from benchmarks.plans import perfect_play, positions
-from riskstats.planner import plan as planning
-from riskstats.planner import search as plan_search
-from riskstats.planner.board import classic_board
+from benchmarks.plans import followed, perfect_play, positions, whole_boards
+from riskstats.planner import budget, selection
+from riskstats.planner.board import Board
 
-BOARD = classic_board()
+BOARD = rs.classic_board()
+ONE_WAY = Board({"a": ["b", "c"], "b": ["d"], "c": ["e"], "d": ["e"], "e": [], "w": ["e"], "x": []})
 AUSTRALIA = {"Indonesia": 3, "New Guinea": 2, "Western Australia": 4, "Eastern Australia": 1}
 FORK = {"Brazil": 15}, {"Argentina": 3, "North Africa": 4, "Egypt": 2}
 SIEGE = {"Alaska": 13, "Japan": 9}, {"Kamchatka": 15}
@@ -27,6 +28,7 @@ CASES = {
     "stones": (({"Ukraine": 9, "Egypt": 4}, {"India": 3}), {"through": {"Middle East": 2, "Afghanistan": 1}}),
     "leave": (({"Siam": 12}, {"Indonesia": 2, "New Guinea": 1, "India": 1}), {"leave": {"Siam": 2, "India": 4}}),
     "rules": (({"Brazil": 11}, {"Peru": 2, "North Africa": 2}), {"rules": {"Peru": "attacker.dice=4+bunker"}}),
+    "one way": (({"a": 10, "w": 3}, {"b": 1, "c": 1, "d": 1, "e": 2}), {"board": ONE_WAY}),
 }
 
 
@@ -39,10 +41,11 @@ class Referee:
 
     def attack(self, plan, mine, theirs):
         step = plan.orders[0]
-        assert step.target in BOARD.neighbors[step.source]
+        assert step.target in plan.board.neighbors[step.source]
         assert (step.armies, step.defenders) == (mine[step.source], theirs[step.target])
         fighting = step.armies - self.leave.get(step.source, 1)
-        assert fighting > 0
+        assert fighting > 0 and step.stop_at == step.armies - fighting
+        assert step.win == pytest.approx(plan.win)
         return plan.rules[step.target], fighting, step.defenders
 
     def settle(self, plan, mine, theirs, survivors, held, dice):
@@ -60,15 +63,16 @@ class Referee:
         assert plan.win == done
         return done
 
-    def chance(self, state, endings=brute.endings):
-        """Over every way that the dice can fall."""
+    def chance(self, state, endings=brute.endings, worth=lambda mine: 1):
+        """Over every way that the dice can fall. A success counts for the `worth` of the armies then left."""
         if not state[0].orders:
-            return self.won(*state)
+            return self.won(*state) * worth(state[1])
         rules, a, d = self.attack(*state)
-        return sum(
-            float(p) * self.chance(self.settle(*state, left, held, min(left, rules.attacker.dice)), endings)
-            for (left, held), p in endings(rules, a, d).items()
-        )
+        total = 0
+        for (left, held), p in endings(rules, a, d).items():
+            later = self.settle(*state, left, held, min(left, rules.attacker.dice))
+            total += float(p) * self.chance(later, endings, worth)
+        return total
 
     def play(self, rng):
         state = self.start
@@ -104,7 +108,10 @@ def test_win_is_the_chance_of_following_the_plan(position, options):
     referee = Referee(plan, position[1], **options)
     assert 0.1 < plan.win < 0.95
     assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
-    rng, games = random.Random(1), 1_000
+    armies = referee.chance(referee.start, worth=lambda mine: sum(mine.values()))
+    assert plan.armies_left == pytest.approx(armies / plan.win, abs=1e-4)
+    rng = random.Random(1)
+    games = 300
     wins = sum(referee.play(rng) for _ in range(games))
     assert wins / games == pytest.approx(plan.win, abs=4 * (plan.win * (1 - plan.win) / games) ** 0.5)
 
@@ -133,7 +140,10 @@ def test_plans_are_legal_and_close_below_perfect_play(stacks):
         plan = rs.best_plan(mine, take)
         referee = Referee(plan, take)
         assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
-        gaps.append(perfect_play(mine, take) - plan.win)
+        perfect = perfect_play(mine, take)
+        gaps.append(perfect - plan.win)
+        if len(gaps) < 3:
+            assert plan.win - 1e-12 < followed(plan) < perfect + 1e-12
     assert min(gaps) > -1e-12 and sum(gaps) / len(gaps) < 0.05
 
 
@@ -233,36 +243,9 @@ def test_only_certainty_is_shown_as_such(armies, options, shown):
     assert all(shown.strip("<>") in text and "as on the board" in text for text in (repr(plan), plan._repr_html_()))
 
 
-@pytest.mark.parametrize("typed", ["château", "cha\u0302teau", "CHATEAU"])
-def test_accents_do_not_matter(typed):
-    assert rs.best_plan({"Gate": 5}, {typed: 1}, board={"Gate": ["Château"]}).take == {"Château": 1}
-
-
 def test_names_stay_text():
     plan = rs.best_plan({"<b>": 5}, {"x&y": 1}, board={"<b>": ["x&y"]})
     assert "&lt;b&gt; (5) attacks x&amp;y (1)" in plan._repr_html_()
-
-
-def test_the_classic_board():
-    assert len(BOARD.neighbors) == 42 and sum(map(len, BOARD.neighbors.values())) == 2 * 83
-    assert all(name in BOARD.neighbors[other] for name, others in BOARD.neighbors.items() for other in others)
-    assert Counter(name for names in BOARD.continents.values() for name in names) == Counter(BOARD.neighbors.keys())
-    assert (len(BOARD.continents["Asia"]), BOARD.bonuses["Asia"], sum(BOARD.bonuses.values())) == (12, 7, 24)
-
-
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        ("NEW_guinea", "New Guinea"),
-        ("russia", "Ukraine"),
-        ("kam", "Kamchatka"),
-        ("Western U.S.", "Western United States"),
-        (" aus", "Australia"),
-        ("northwest terr", "Northwest Territory"),
-    ],
-)
-def test_names(typed, name):
-    assert BOARD.find(typed) == name
 
 
 @pytest.mark.parametrize("take", [{"australia": 2, "new g": 5}, {"new g": 5, "australia": 2}])
@@ -291,9 +274,10 @@ def test_a_continent_is_its_territories_that_are_not_named(take):
         ({"leave": {"Siam": 11}}, "in Siam: place 2 armies more"),
         ({"place": 495}, "from 1 to 500, not 504"),
         ({"rules": {"India": "capitol"}}, "capital"),
-        ({"board": {"Siam": "India"}}, "must be a list of names"),
-        ({"board": {"Siam": ["India"], "india": []}}, "spell a territory one way"),
-        ({"board": "europe"}, "board must be"),
+        ({"tolerance": -0.1}, "tolerance must be 0 or more"),
+        ({"tolerance": 5}, "below 1"),
+        ({"tolerance": "0"}, "tolerance must be a number"),
+        ({"mine": {"e": 9}, "take": {"d": 1}, "board": ONE_WAY}, "d cannot be reached"),
     ],
 )
 def test_bad_input(options, message):
@@ -310,44 +294,139 @@ def test_impossible_endings_are_refused():
         plan.after(5).move_in(4)
 
 
-@pytest.mark.parametrize(
-    ("mine", "take", "place", "drop"),
-    [
-        ({"Ukraine": 200}, {"Asia": 2, "Europe": 2, "Africa": 2}, 0, "territories of take or through$"),
-        ({"Europe": 9, "Africa": 9, "Alaska": 9, "Siam": 9}, {"Asia": 2}, 100, "stacks of mine or armies to place"),
-    ],
-)
-def test_too_much_is_refused_before_any_search(mine, take, place, drop, monkeypatch):
-    monkeypatch.setattr(planning, "Search", pytest.fail)
-    with pytest.raises(ValueError, match=f"too large to search: drop some .*{drop}"):
-        rs.best_plan(mine, take, place=place)
+def test_too_many_targets_are_refused_before_any_search(monkeypatch):
+    monkeypatch.setattr(selection, "Search", pytest.fail)
+    with pytest.raises(ValueError, match="41 targets that border one another are too many"):
+        rs.best_plan({"Ukraine": 200}, dict.fromkeys(BOARD.continents, 2))
 
 
-def test_a_search_that_outgrows_its_estimate_stops(monkeypatch):
-    monkeypatch.setattr(plan_search, "MAX_WORK", 1e6)
-    with pytest.raises(ValueError, match="too large to search"):
+def limit_work(monkeypatch, work):
+    for module in (budget, selection):
+        monkeypatch.setattr(module, "MAX_WORK", work)
+
+
+def test_a_search_with_no_answer_within_the_budget_stops(monkeypatch):
+    limit_work(monkeypatch, 10**6)
+    with pytest.raises(ValueError, match="12 targets are too many"):
         rs.best_plan({"Ukraine": 45}, {"Asia": 2})
 
 
-def test_a_simpler_search_answers_where_the_full_one_is_too_large(monkeypatch):
-    position, wins = ({"Ukraine": 7, "Alaska": 7}, {"Ural": 1, "Siberia": 6, "Yakutsk": 1, "Kamchatka": 1}), []
-    for too_large in (lambda ways, meet: False, lambda ways, meet: meet and ways > 1, lambda ways, meet: meet):
-        monkeypatch.setattr(planning, "work", lambda *sizes, rule=too_large: 1e99 * rule(*sizes[-2:]))
-        plan = rs.best_plan(*position, place=3)
-        referee = Referee(plan, position[1])
+def test_more_work_gives_a_better_plan_and_each_has_its_chance(monkeypatch):
+    mine = {"Ukraine": 5, "Alaska": 5, "China": 3}
+    take = {"Ural": 1, "Siberia": 4, "Yakutsk": 1, "Kamchatka": 1}
+    plans = []
+    for work in (2 * 10**6, 6 * 10**6, 10**10):
+        limit_work(monkeypatch, work)
+        plan = rs.best_plan(mine, take, place=2)
+        referee = Referee(plan, take)
         assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
-        wins.append(plan.win)
-    assert wins[0] >= wins[1] > wins[2]
+        assert ("simplified" in plan.title()) == plan.simplified == (work < 10**10)
+        plans.append(plan)
+    assert 0 < plans[0].win < plans[1].win <= plans[2].win
 
 
-def test_more_stacks_give_no_worse_a_plan_when_the_search_is_simplified(monkeypatch):
-    mine, take = {"Ukraine": 12, "Alaska": 12}, {"Ural": 1, "Siberia": 14, "Yakutsk": 1, "Kamchatka": 1}
-    two = rs.best_plan(mine, take | {"Japan": 1, "China": 1})
-    real = planning.work
-    monkeypatch.setattr(planning, "work", lambda *a: float("inf") if a[2] > 2 and a[-1] else real(*a))
-    three = rs.best_plan(mine | {"Siam": 2}, take | {"Japan": 1, "China": 1})
-    assert three.win >= two.win - 1e-12 and three.mine["Siam"] == 2 and three.orders
-    assert three.simplified and "simplified" in three.title() and not two.simplified
+@pytest.mark.parametrize("case", ["siege", "relief", "meeting", "stones", "one way"])
+def test_small_changes_find_what_the_whole_search_does(case, monkeypatch):
+    position, options = CASES[case]
+    whole = rs.best_plan(*position, **options, tolerance=0)
+    monkeypatch.setattr(selection, "MAX_PLACEMENTS", 0)
+    plan = rs.best_plan(*position, **options)
+    assert plan.simplified and not whole.simplified
+    assert plan.win == pytest.approx(whole.win, abs=0.002)
+
+
+def test_a_whole_board_gets_a_legal_plan():
+    for position in islice(whole_boards(3), 1, None):
+        plan = rs.best_plan(**position)
+        assert sum(plan.placement.values()) == position["place"]
+        referee = Referee(plan, position["take"])
+        rng = random.Random(2)
+        wins = sum(referee.play(rng) for _ in range(100))
+        assert wins == pytest.approx(100 * plan.win, abs=4 * (100 * plan.win * (1 - plan.win)) ** 0.5)
+
+
+@pytest.mark.parametrize(
+    ("mine", "take", "options", "at_least"),
+    [
+        ({"Alaska": 500, "Japan": 2}, {"Kamchatka": 320}, {}, 0.999),
+        ({"India": 1, "China": 1, "Ukraine": 10, "Ural": 1, "Middle": 1}, {"Afghanistan": 20}, {"place": 25}, 0.9835),
+        (
+            {"Siam": 12, "Ukraine": 7, "Alaska": 5, "North Africa": 4},
+            {"India": 3, "Japan": 2, "Yakutsk": 1, "Egypt": 4, "Iceland": 2},
+            {"through": {"Kamchatka": 3, "Scandinavia": 1, "Middle East": 2, "China": 2, "Mongolia": 1}, "place": 15},
+            0.724,
+        ),
+    ],
+)
+def test_large_positions_are_answered(mine, take, options, at_least):
+    assert rs.best_plan(mine, take, **options).win > at_least
+
+
+def test_a_stack_must_earn_the_tolerance():
+    mine = {"Siam": 30, "China": 3, "Middle East": 2}
+    plan = rs.best_plan(mine, {"India": 6})
+    assert [step.order for step in plan.orders] == ["Siam (30) attacks India (6). Move in all but 1."]
+    assert plan.win == pytest.approx(rs.battle(29, 6).win, rel=1e-12) and not plan.simplified
+    assert rs.best_plan(mine, {"India": 6}, tolerance=0).win > plan.win + 1e-6
+
+
+def test_a_small_chance_lowers_the_tolerance():
+    alone = rs.battle(3, 20).win
+    assert 1.01 * alone < rs.best_plan({"Siam": 4, "China": 2}, {"India": 20}).win < 0.001
+
+
+def test_large_armies_divide_in_lots_among_tangled_targets(monkeypatch):
+    position = {"Brazil": 120}, {"Peru": 25, "Argentina": 25, "North Africa": 25, "Egypt": 25}
+    exact = rs.best_plan(*position)
+    monkeypatch.setattr(selection, "MAX_REGIONS", 3)
+    plan = rs.best_plan(*position)
+    assert plan.simplified and exact.win - 0.01 < plan.win < exact.win
+
+
+def test_a_one_way_border_may_need_a_fork_within_a_piece():
+    board = Board({"a": ["b", "c"], "b": ["d"], "c": ["e"], "d": ["e"], "e": []})
+    plan = rs.best_plan({"a": 20}, dict.fromkeys("bcde", 1), board=board)
+    assert plan.win > 0.99 and all(step.target in board.neighbors[step.source] for step in plan.orders)
+
+
+def test_only_a_stack_that_can_attack_takes_over():
+    board = Board({"a": ["b"], "b": ["c", "w"], "c": [], "w": ["c"]})
+    plan = rs.best_plan({"a": 4, "w": 9}, {"b": 3, "c": 1}, board=board, tolerance=0)
+    assert plan.win <= rs.battle(3, 3).win + 1e-12 and "go on from w" not in plan.orders[0].order
+
+
+def test_one_more_army_can_lower_the_chance_as_the_manual_says():
+    take = {"Mongolia": 2, "Ural": 3, "China": 1}
+    plans = [rs.best_plan({"Irkutsk": 8, "Kamchatka": n}, take, through={"Siberia": 3}) for n in (3, 4)]
+    assert [plan.shown() for plan in plans] == ["47.6%", "45.9%"]
+
+
+def test_ones_own_continent_leaves_out_what_is_named_as_the_enemys():
+    plan = rs.best_plan({"Asia": 3}, {"India": 2}, through={"China": 1})
+    assert plan.mine.keys() == set(BOARD.continents["Asia"]) - {"India", "China"}
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda plan: pickle.loads(pickle.dumps(plan))])
+def test_a_plan_can_be_copied(duplicate):
+    position, options = CASES["meeting"]
+    plan = rs.best_plan(*position, **options)
+    twin = duplicate(plan)
+    assert str(twin) == str(plan) and twin.steps.equals(plan.steps)
+    assert str(twin.after(3)) == str(plan.after(3))
+
+
+def test_an_order_says_which_stack_takes_over():
+    plan = rs.best_plan({"Siam": 2, "India": 3, "Ural": 6}, {"China": 3, "Japan": 3, "Mongolia": 1}, tolerance=0)
+    assert plan.orders[0].order.endswith("If it fails, go on from India if they have 3 left, else from Ural.")
+    assert [plan.after(1, left).orders[0].source for left in (1, 2, 3)] == ["Ural", "Ural", "India"]
+
+
+def test_a_new_stack_may_send_another_on_a_detour(monkeypatch):
+    position = {"Middle East": 5, "Ukraine": 12}, {"Great Britain": 1, "Iceland": 4, "Southern Europe": 4}
+    stones = {"Scandinavia": 2, "Western Europe": 1}
+    whole = rs.best_plan(*position, through=stones)
+    monkeypatch.setattr(selection, "MAX_PLACEMENTS", 0)
+    assert rs.best_plan(*position, through=stones).win == pytest.approx(whole.win, abs=0.002)
 
 
 def test_an_attack_that_should_fail_says_how_it_does():

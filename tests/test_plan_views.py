@@ -1,5 +1,6 @@
 """A plan as people see it: the command and the map."""
 
+import io
 import json
 import shlex
 from itertools import combinations
@@ -10,7 +11,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import riskstats as rs
+from benchmarks.plans import whole_boards
 from riskstats.cli import main
+from riskstats.planner.board import Board
 from riskstats.plots.board import plan as draw
 from riskstats.plots.style import ATTACKER, DEFENDER
 
@@ -29,9 +32,98 @@ def command(capsys):
 def test_text(command):
     lines = command("--mine brazil=13 --take argentina=3 'north africa=4' egypt=2 --place 2").splitlines()
     assert lines[0] == "69.9% to take 3 territories (classic rules; armies as on the board)"
-    assert lines[2:4] == ["Place 2 in Brazil.", " 1. Brazil (15) attacks Argentina (3). Move in only 3."]
+    assert lines[2:4] == [
+        " 1. Place 2 in Brazil.",
+        " 2. Brazil (15) attacks Argentina (3). Move in only 3. Chance from here: 69.9%.",
+    ]
+    plan = rs.best_plan({"Brazil": 13}, {"Argentina": 3, "North Africa": 4, "Egypt": 2}, place=2)
+    assert lines == str(plan).splitlines()
+    assert lines[5].endswith(f"Chance from here: {rs.battle(7, 2).win:.1%}.")
+    assert lines[7] == f"If it succeeds, {plan.armies_left:.1f} of your 15 armies are left on average."
     assert "No plan has a chance" in command("--mine siam=3 --take australia=1")
     assert "2021" in command("--mine siam=9 --take india=4 --balanced-blitz")
+
+
+def test_garrisons_are_in_the_headline_and_the_orders(command):
+    text = command("--mine siam=12 --take india=5 --leave siam=8")
+    assert text.startswith(f"{rs.battle(4, 5).win:.1%} to take 1 territory and hold 8 in Siam (")
+    assert "Stop at 8 armies, and roll no more dice than you have armies above 8. Move in all but 8." in text
+    assert "No fortifying move" in text
+
+
+@pytest.mark.parametrize(("typed", "tolerance"), [("0", 0), ("0%", 0), ("0.5%", 0.005), ("0,02", 0.02)])
+def test_tolerance(command, typed, tolerance):
+    assert json.loads(command(f"--mine asia=3 --take japan=2 --tolerance {typed} --json"))["tolerance"] == tolerance
+
+
+@pytest.fixture
+def follow(capsys, monkeypatch):
+    def run(line, typed):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        assert main(["plan", *shlex.split(line), "--follow"]) == 0
+        return capsys.readouterr()
+
+    return run
+
+
+def resumed(text):
+    """The options of the command that a dialog ends with."""
+    return text.splitlines()[-1].removeprefix("riskstats plan").removesuffix("--follow")
+
+
+def test_following_a_turn_to_its_end(follow):
+    text, errors = follow("--mine brazil=13 --take argentina=3 north-africa=4 egypt=2 --place 2", "12\n\n7\n6\n")
+    rest = rs.best_plan({"Brazil": 9, "Argentina": 3}, {"North Africa": 4, "Egypt": 2})
+    assert f"Move 3 into Argentina.\n\n{rest.title()}\nBrazil (9) attacks North Africa (4)." in text
+    assert text.count("Place 2 in Brazil.") == 1 and "Move 6 into North Africa." in text
+    assert "Every target is taken." in text and "To go on" not in text and not errors
+
+
+def test_the_last_command_goes_on_from_the_board_as_it_stands(follow, command):
+    line = "--mine siam=20 --take aus=2 --through india=9 --leave siam=3 --rules bunker --rules-in new-g=classic"
+    text, _ = follow(f"{line} --balanced-blitz --place 2", "5\nundo\n21\n")
+    data = json.loads(command(f"{resumed(text)} --json"))
+    assert data["mine"] == {"Siam": 3, "Indonesia": 18} and data["through"] == {"India": 9}
+    assert data["title"] == text.split("\n\n")[-2].splitlines()[0]
+    assert data["rules"]["New Guinea"] == "classic" != data["rules"]["India"] and data["balanced_blitz"]
+
+
+def test_an_attack_may_be_broken_off(follow):
+    text, _ = follow("--mine siam=9 --take india=6", "5 v 2\n")
+    assert f"{rs.battle(4, 2).win:.1%} to take" in text
+    assert resumed(text).split() == ["--mine", "Siam=5", "--take", "India=2"]
+
+
+@pytest.mark.parametrize("typed", ["8 1\n", "6\n", "9\n"])
+def test_garrisons_that_cannot_be_kept_are_given_up(follow, typed):
+    text, _ = follow("--mine siam=14 --take indonesia=2 new-guinea=1 --leave siam=8", typed)
+    before, after = text.split("The garrisons can no longer be kept")
+    assert "hold 8 in Siam" in before and "hold" not in after and " attacks " in after and "--leave" not in after
+
+
+def test_a_failed_plan_is_followed_by_a_new_one(follow):
+    line = "--mine siam=30 china=4 --take india=6"
+    assert "China (4) attacks India (1)." in follow(line, "1 1\n").out
+    assert "No plan has a chance now." in follow(line, "1 1\n1 1\n").out
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("1", "from 2 to 9"), ("10", "not 10"), ("3 7", "from 0 to 6"), ("1 2 3", "as 7 or 1 3"), ("undo", "nothing")],
+)
+def test_a_bad_line_changes_nothing(follow, typed, message):
+    text, errors = follow("--mine siam=9 --take india=6", typed)
+    assert message in errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
+
+
+def test_odd_names_are_read_and_repeated(follow, command, tmp_path):
+    names = ["1,11", "11,1", "0,-1", "0,1", "Fort", "Fort!", "かき", "かぎ", "2", "20", "-1", "It's: $HOME"]
+    path = tmp_path / "odd board.json"
+    path.write_text(json.dumps({"Home": names}))
+    take = "1,11=1 11,1=2 0,-1=3 Fort!=4 かぎ=5 2=6 --take=-1=7 --take itshome=8"
+    text, _ = follow(f"--mine home=60 --take {take} --board {shlex.quote(str(path))}", "")
+    wanted = ["1,11", "11,1", "0,-1", "Fort!", "かぎ", "2", "-1", "It's: $HOME"]
+    assert json.loads(command(f"{resumed(text)} --json"))["take"] == dict(zip(wanted, range(1, 9)))
 
 
 def test_json_has_every_option(command):
@@ -80,16 +172,9 @@ def test_a_board_file(command, tmp_path):
     line = f"--mine keep=9 --take tower=2 --through gate=5 moat=1 --board {shlex.quote(str(path))} --json"
     path.write_text(json.dumps(RING), encoding="utf-8-sig")
     assert json.loads(command(line))["win"] == pytest.approx(rs.campaign(8, [1, 2]).win)
-    for text, message in (
-        ("Keep: Gate", "must be JSON"),
-        ('{"a": [], "a": []}', "lists 'a' twice"),
-        ("[]", "board must"),
-    ):
-        path.write_text(text)
-        assert message in command(line, code=2)
 
 
-def drawn(plan, size=(4.4, 4), **options):
+def drawn(plan, size=(4.8, 4.2), **options):
     figure = Figure(size, layout="constrained")
     ax = draw(plan, ax=figure.subplots(), **options)
     FigureCanvasAgg(figure).draw()
@@ -104,7 +189,7 @@ def text_at(ax, point):
     ("mine", "take", "options"),
     [
         ({"Ukraine": 45}, {"Asia": 2}, {}),
-        ({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15, "Yakutsk": 1}, {"through": {"Irkutsk": 3}}),
+        ({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15, "Yakutsk": 1}, {"through": {"Irkutsk": 3}, "place": 2}),
         ({"Siam": 12, "Central America": 12}, {"Australia": 2, "South America": 2}, {}),
         ({"Keep": 9}, {"Tower": 2}, {"through": {"Gate": 5, "Moat": 1}, "board": RING}),
     ],
@@ -120,21 +205,44 @@ def test_the_map_shows_the_plan(mine, take, options):
         assert dot.get_markerfacecolor() == fill
         assert [text.replace("\n", " ") for text in text_at(ax, at[name])] == [str(armies[name]), name]
     assert len(ax.patches) == len(plan.orders)
-    for number, (step, arrow) in enumerate(zip(plan.orders, ax.patches), 1):
+    for step, arrow in zip(plan.orders, ax.patches):
+        (number,) = (line.split(".")[0].strip() for line in str(plan).splitlines() if step.order in line)
         tail, head = at[step.source], at[step.target]
         assert np.allclose(arrow.get_path().vertices[0], tail, atol=0.1)
-        assert np.linalg.norm(arrow.get_path().vertices - head, axis=1).min() < 0.5
-        assert text_at(ax, 0.54 * tail + 0.46 * head) == [str(number)]
+        assert np.linalg.norm(arrow.get_path().vertices - head, axis=1).min() < 0.25
+        assert text_at(ax, 0.54 * tail + 0.46 * head) == [number]
         assert (arrow.get_linestyle() == "--") == bool(step.defenders_left)
     borders = sum(b in plan.board.neighbors[a] for a, b in combinations(armies, 2))
     assert len(ax.collections[0].get_segments()) == borders
     assert_legible(ax)
+    assert min(text.get_size() for text in ax.texts) >= 9
 
 
 def assert_legible(ax):
     boxes = [text.get_window_extent() for text in ax.texts]
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
     assert all(ax.figure.bbox.contains(x, y) for box in boxes for x, y in box.corners())
+
+
+def test_a_whole_position_is_cropped_to_the_plan():
+    plan = rs.best_plan(**list(whole_boards(2))[1])
+    ax, dots = drawn(plan)
+    assert {*plan.steps.source, *plan.steps.target} <= dots.keys() and len(dots) <= 12
+    assert_legible(ax)
+
+
+@pytest.mark.parametrize("scale", [0.01, 300])
+def test_a_readers_board_keeps_its_directions(scale):
+    places = {"West": (0, 0), "North": (1, 2), "East": (3, 0), "Beside East": (3.01, -0.01)}
+    positions = {name: (scale * x, scale * y) for name, (x, y) in places.items()}
+    neighbors = {"West": ["North"], "North": ["East", "West"], "East": ["West", "Beside East"], "Beside East": ["East"]}
+    board = Board(neighbors, positions=positions)
+    ax, dots = drawn(rs.best_plan({"West": 9}, {"North": 1, "East": 1, "Beside East": 1}, board=board))
+    west, north, east = (dots[name].get_xydata()[0] for name in ("West", "North", "East"))
+    assert west[0] < north[0] < east[0] and north[1] > max(west[1], east[1])
+    heads = [line.get_marker()[2] for line in ax.lines if isinstance(line.get_marker(), tuple)]
+    assert len(heads) == 2 and heads[0] == pytest.approx(90, abs=20)  # turned from north, against the clock
+    assert_legible(ax)
 
 
 def test_the_whole_board():

@@ -3,102 +3,113 @@
 import json
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
 
 import riskstats as rs
 
 from ..inputs.checks import quote
-from ..inputs.parsing import whole_number
+from ..inputs.parsing import chance, whole_number
 from ..rules import Rules
+
+if TYPE_CHECKING:
+    from ..planner.plan import Plan
 
 EXAMPLES = [
     ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
     ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
     ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
 ]
-PLAN_LISTS = {
+ARMIES = {
     "mine": "your territories, with armies as on the board",
     "take": "the territories or continents to take, with their defenders",
-    "through": "enemy territories to take only if that helps",
+    "through": "enemy territories to take only if that helps; you may give them all",
     "leave": "armies to hold at the end (default: 1)",
-    "rules-in": "rules for attacks on one territory, such as china=capital",
 }
-_ENTRY = r"([^=:]+)[=:](\S+?)(?:[,;]?(?:\s+|$)|[,;](?=[^\W\d]))"
+ENTRY = re.compile(r"([^=:]+)[=:](\S+?)(?:[,;]?(?:\s+|$)|[,;](?=[^\W\d]))")
 
 
-def add_arguments(plan: ArgumentParser) -> None:
-    for name, text in PLAN_LISTS.items():
-        metavar, required = "NAME=RULES" if name == "rules-in" else "NAME=N", name in ("mine", "take")
-        plan.add_argument(f"--{name}", nargs="+", action="extend", metavar=metavar, required=required, help=text)
-    plan.add_argument("--place", metavar="N", default="0", help="new armies to put on your territories first")
-    plan.add_argument("--board", metavar="FILE", help='your own board, as JSON: {"territory": ["neighbor", ...]}')
-    plan.add_argument("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
+def add_arguments(parser: ArgumentParser) -> None:
+    option = parser.add_argument
+    for name, text in ARMIES.items():
+        option(f"--{name}", nargs="+", action="extend", metavar="NAME=N", required=name in ("mine", "take"), help=text)
+    option("--rules-in", nargs="+", action="extend", metavar="NAME=RULES", help="for one territory, as china=capital")
+    option("--place", metavar="N", default="0", help="new armies to put on your territories first")
+    option("--board", metavar="FILE", help="your own board: a Conquest or Domination .map file, or JSON")
+    option("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
+    option("--tolerance", metavar="CHANCE", help="what a stack or stone must add to the chance (default: 0.1%%)")
+    option("--follow", action="store_true", help="read how each battle ended, and plan anew")
 
 
 def run(options: Namespace) -> None:
-    answer = _answer(options)
-    print(json.dumps(answer) if options.json else "\n".join(_text(answer)))
+    if options.follow and options.json:
+        raise ValueError("--follow and --json exclude each other")
+    arguments = _arguments(options)
+    if options.follow:
+        from .follow import walk_through
+
+        walk_through(arguments, options)
+    elif options.json:
+        print(json.dumps(_as_data(rs.best_plan(**arguments))))
+    else:
+        print(rs.best_plan(**arguments))
 
 
-def _answer(options: Namespace) -> dict[str, Any]:
-    from ..planner.board import as_board  # `odds` and `roll` start sooner without it
+def _arguments(options: Namespace) -> dict[str, Any]:
+    """The arguments of `best_plan`."""
+    # Imported here, so that the other commands start sooner.
+    from ..planner import classic_board, read_board
+    from ..planner.names import folded
+    from ..planner.position import own_armies
 
     rules = Rules.parse("classic" if options.rules is None else options.rules)
-    board = as_board("classic" if options.board in (None, "classic") else read_board(options.board))
-    armies = {
-        name: {each: whole_number(f"--{name} for {quote(each)}", n) for each, n in entries(options, name).items()}
-        for name in ("mine", "take", "through", "leave")
-    }
-    mine = board.spread("--mine", armies["mine"])
-    local = {name: rules for name in board.neighbors if name not in mine}
-    local |= board.spread("--rules-in", entries(options, "rules-in"), mine)
-    place = whole_number("--place", options.place)
-    best = rs.best_plan(**armies, place=place, rules=local, board=board, balanced_blitz=options.balanced_blitz)
-    result = {name: getattr(best, name) for name in ("mine", "take", "through", "balanced_blitz", "win", "placement")}
-    result["simplified"] = best.simplified
-    result |= {"rules": {name: str(each) for name, each in best.rules.items()}, "on_board": True}
-    result["steps"] = [step._asdict() for step in best.orders]
-    return result | {"title": best.title(), "shown": {"win": best.shown()}}
+    is_classic = options.board is None or folded(options.board) == "classic"
+    board = classic_board() if is_classic else read_board(options.board)
+    arguments: dict[str, Any] = {"board": board, "balanced_blitz": options.balanced_blitz}
+    for name in ARMIES:
+        entries = _entries(f"--{name}", getattr(options, name), board.neighbors)
+        arguments[name] = {place: whole_number(f"--{name} for {quote(place)}", entries[place]) for place in entries}
+    mine = own_armies(board, arguments["mine"], arguments["take"], arguments["through"])
+    everywhere = {name: rules for name in board.neighbors if name not in mine}
+    local = _entries("--rules-in", options.rules_in, board.neighbors)
+    arguments["rules"] = everywhere | board.spread("--rules-in", local, mine)
+    arguments["place"] = whole_number("--place", options.place)
+    if options.tolerance is not None:
+        is_zero = re.fullmatch(r"\s*0+([.,]0*)?\s*%?", options.tolerance)
+        arguments["tolerance"] = 0 if is_zero else chance("--tolerance", options.tolerance)
+    return arguments
 
 
-def _text(answer: dict[str, Any]) -> Iterator[str]:
-    yield answer["title"]
-    yield ""
-    if not answer["steps"]:
-        yield "No plan has a chance: bring more armies, or take less."
-        return
-    yield from (f"Place {n} in {name}." for name, n in answer["placement"].items())
-    yield from (f"{number:>2}. {step['order']}" for number, step in enumerate(answer["steps"], 1))
-    yield ""
-    yield "Fight each attack to the end. Move in no fewer than a full hand of dice, or all that you can."
-    yield "Later armies are those of a typical success. If the dice stray far, ask again from the board as it stands."
-
-
-def entries(options: Namespace, name: str) -> dict[str, str]:
+def _entries(flag: str, words: list[str] | None, names: Collection[str]) -> dict[str, str]:
     """Entries such as `peru=3`, `new guinea = 2,` or `siam:4`, however the shell has cut them into words."""
-    text = re.sub(r"\s*([=:+])\s*", r"\1", " ".join(getattr(options, name.replace("-", "_")) or ()))
-    if rest := re.sub(_ENTRY, "", text).strip():
+    pairs = []
+    loose = []
+    for word in words or ():
+        name, _, value = word.rpartition("=")
+        if name in names and re.search("[=:]", name):  # a board's own name is never cut
+            pairs.append((name, value))
+        else:
+            loose.append(word)
+    text = re.sub(r"\s*([=:+])\s*", r"\1", " ".join(loose))
+    if rest := ENTRY.sub("", text).strip():
         example = "plan --mine siam=16 --take aus=2"
-        raise ValueError(f"--{name} takes entries with =, as in {example}; {quote(rest)} is not one")
+        raise ValueError(f"{flag} takes entries with =, as in {example}; {quote(rest)} is not one")
     entries: dict[str, str] = {}
-    for place, value in re.findall(_ENTRY, text):
+    for place, value in ENTRY.findall(text) + pairs:
         if entries.setdefault(place.strip(), value) != value:
-            raise ValueError(f"--{name} names {quote(place.strip())} twice, with different values")
+            raise ValueError(f"{flag} names {quote(place.strip())} twice, with different values")
     return entries
 
 
-def read_board(path: str) -> Any:
-    """The JSON of --board."""
-
-    def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(dict(pairs)) < len(pairs):
-            names = [name for name, _ in pairs]
-            raise ValueError(f"it lists {quote(max(names, key=names.count))} twice")
-        return dict(pairs)
-
-    try:
-        return json.loads(Path(path).read_bytes(), object_pairs_hook=once)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"--board {quote(path)} must be JSON in UTF-8, with each territory once: {error}") from None
+def _as_data(plan: "Plan") -> dict[str, Any]:
+    names = ("mine", "take", "through", "balanced_blitz", "win", "placement", "simplified")
+    return {name: getattr(plan, name) for name in names} | {
+        "rules": {name: str(rules) for name, rules in plan.rules.items()},
+        "on_board": True,
+        "steps": [step.row() for step in plan.orders],
+        "title": plan.title(),
+        "shown": {"win": plan.shown()},
+        "leave": plan.leave,
+        "tolerance": plan.tolerance,
+        "armies_left": plan.armies_left,
+    }

@@ -1,25 +1,26 @@
-"""The best plan for a turn on the board: check the position, and search it as fully as the work allows."""
+"""`best_plan`, and the `Plan` that it returns."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from functools import partial, reduce
-from itertools import combinations, islice
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ..inputs.checks import flag, whole
-from ..outputs.words import count, listed
-from ..rules import Rules, as_rules
+from ..inputs.checks import flag, quote, real, whole
+from ..outcome import as_shown
+from ..outputs.words import percent
+from ..rules import Rules
 from .board import Board, as_board
-from .orders import Plan
-from .search import MAX_WORK, Search, TooLarge, members, reach, regions, work
+from .orders import COLUMNS, Step, notes, placing, title, typical_steps
+from .policy import Attack, Policy
+from .position import MAX_STACK, Field, Position, read_position
+from .selection import Selector
 
-MAX_ARMIES = 500
-MAX_ENEMIES = 50  # the search recurses once for each
-MAX_PLACEMENTS = 20_000
-MAX_REGIONS = 250_000
+if TYPE_CHECKING:
+    import pandas as pd
+
+TYPICAL = """Move in no fewer than a full hand of dice, or all that you can.
+Later armies are those of a typical success. If the dice stray far, plan again: --follow does so after each battle."""
 
 
 def best_plan(
@@ -32,136 +33,179 @@ def best_plan(
     rules: Rules | str | Mapping[str, Rules | str] = "classic",
     board: Board | str | Mapping[str, Iterable[str]] = "classic",
     balanced_blitz: bool = False,
-) -> Plan:
+    tolerance: float = 0.001,
+) -> "Plan":
     """The plan most likely to take every territory of `take` in one turn. Armies are as on the board.
 
-    `place` new armies are put on `mine` first. A territory of `through` is taken only if that helps. `leave` has the
-    armies to hold at the end, 1 by default. `rules` may go by the territory attacked. `balanced_blitz` settles each
-    battle as RISK: Global Domination did in 2021; that game has changed since.
+    `place` new armies are put on `mine` first. A territory of `through` is taken only if that helps, so these two may
+    cover the whole board. A stack or a stepping stone joins the plan only if it adds `tolerance` to the chance, or a
+    hundredth of the chance if that is less. `leave` has the armies to hold at the end, 1 by default. `rules` may go by
+    the territory attacked. `balanced_blitz` settles each battle as RISK: Global Domination did in 2021; that game has
+    changed since.
 
     >>> best_plan({"Brazil": 15}, {"Argentina": 3, "North Africa": 4, "Egypt": 2}).shown()
     '69.9%'
     """
-    board, blitz = as_board(board), flag("balanced_blitz", balanced_blitz)
-    place = whole("place", place, 0, MAX_ARMIES)
-    mine = _armies(board, "mine", mine)
-    take = _armies(board, "take", take, mine)
-    through = _armies(board, "through", {} if through is None else through, mine | take)
-    leave = _armies(board, "leave", {} if leave is None else leave, board.neighbors.keys() - mine - take.keys())
-    enemies = take | through
-    local = board.spread("rules", rules, mine) if isinstance(rules, Mapping) else dict.fromkeys(enemies, rules)
-    local = {name: as_rules(each) for name, each in (dict.fromkeys(enemies, "classic") | local).items()}
-    for clash, fault in (
-        (mine.keys() & enemies, "cannot be both yours and the enemy's"),
-        (mine.keys() & local, "cannot have rules: they go by the territory attacked, also the attacker's"),
-        (take.keys() & through, "cannot be in both take and through"),
-        (leave.keys() - mine - take.keys(), "must be yours or a target, to leave armies there"),
-    ):
-        if clash:
-            raise ValueError(f"{listed(sorted(clash))} {fault}")
-    if not mine or not take:
-        raise ValueError("take must name a territory that is not yours" if mine else "mine must name a territory")
-    placed = {name: max(leave.get(name, 1) - armies, 0) for name, armies in mine.items()}
-    if (free := place - sum(placed.values())) < 0:
-        short = listed(name for name in placed if placed[name])
-        raise ValueError(f"leave asks for more than you have in {short}: place {count(-free, 'army')} more")
+    blitz = flag("balanced_blitz", balanced_blitz)
+    place = whole("place", place, 0, MAX_STACK)
+    if not 0 <= real("tolerance", tolerance) < 1:
+        raise ValueError(f"tolerance must be 0 or more and below 1, such as 0.001, not {quote(tolerance)}")
+    through = {} if through is None else through
+    leave = {} if leave is None else leave
+    position = read_position(as_board(board), mine, take, through, leave, rules, blitz)
+    return plan_for(position, place, float(tolerance))
 
-    names = [*mine, *enemies]
-    number = {name: i for i, name in enumerate(names)}
 
-    def mask(some: Iterable[str]) -> int:
-        return sum(1 << number[name] for name in some if name in number)
+def plan_for(position: Position, place: int, tolerance: float) -> "Plan":
+    field = Field(position, place)
+    selector = Selector(field, tolerance)
+    best = selector.choose()
+    policy = Policy(best.search, best.column)
+    attacks = [attack for front in best.fronts for attack in policy.opening(front)] if best.win else []
 
-    borders, keep = [mask(board.neighbors[name]) for name in names], [leave.get(name, 1) for name in names]
-    reachable = reach(borders, reduce(int.__or__, borders[: len(mine)]), mask(enemies))
-    if cut_off := [names[u] for u in members(mask(take) & ~reachable)]:
-        raise ValueError(f"{listed(cut_off)} cannot be reached: add the territories on the way to take or through")
-    spare = {v: mine[names[v]] + placed[names[v]] - keep[v] for v in range(len(mine)) if borders[v] & reachable}
-    spare = {v: armies for v, armies in spare.items() if armies or free} or {next(iter(spare)): 0}
-    whole("a stack with the armies to place", max(spare.values()) + free + 1, 1, MAX_ARMIES)
-    whole("the number of territories in take and through", reachable.bit_count(), 1, MAX_ENEMIES)
-    defenders = {u: enemies[names[u]] for u in members(reachable)}
-    start = partial(Search, borders, keep, [local.get(name, Rules()) for name in names], defenders, mask(take), blitz)
-    try:
-        _, search, part, column = _search(start, borders, spare, free, mask(take), defenders)
-    except TooLarge:
-        drops = ["territories of take or through"]
-        if len(spare) > 1:
-            drops += ["stacks of mine", "armies to place"] if free else ["stacks of mine"]
-        raise ValueError(
-            f"{count(len(spare), 'stack')} against {count(len(defenders), 'territory')} is too large to search: "
-            f"drop some {listed(drops, 'or')}"
-        ) from None
-    for v, armies in search.spare.items():
-        placed[names[v]] += int(armies[column]) - spare[v]
+    garrisons = position.shortfall()
+    placed = {name: garrisons.get(name, 0) + armies for name, armies in zip(position.mine, best.placement)}
+    mine = {name: armies + placed[name] for name, armies in position.mine.items()}
     return Plan(
-        board,
-        mine={name: mine[name] + placed[name] for name in mine},
-        take=take,
-        through=through,
+        **vars(replace(position, mine=mine)),
         placement={name: armies for name, armies in placed.items() if armies},
-        rules={name: local[name] for name in enemies},
-        balanced_blitz=blitz,
-        simplified=not search.converge or len(search.spare) < len(spare),
-        _search=search,
-        _names=names,
-        _column=column,
-        _tasks=search.deal(mask(names[v] for v in search.spare), part, column),
+        tolerance=tolerance,
+        simplified=selector.simplified,
+        _policy=policy,
+        _attacks=tuple(attacks),
+        _smallest=best.search.battles.smallest_chance(best.team.part),
     )
 
 
-def _armies(board: Board, name: str, entries: Any, skip: Any = ()) -> dict[str, int]:
-    return {t: whole(f"{name} for {t}", n, 1, MAX_ARMIES) for t, n in board.spread(name, entries, skip).items()}
+@dataclass(frozen=True, repr=False, eq=False)
+class Plan(Position):
+    """What to do in a position, whatever the dice. Get one from `best_plan`. Armies are as on the board.
 
-
-def _search(
-    start: Callable[..., Search],
-    borders: list[int],
-    spare: dict[int, int],
-    place: int,
-    goals: int,
-    defenders: dict[int, int],
-    simplify: bool = True,
-) -> tuple[float, Search, int, int]:
-    """The best chance, its finished search, the territories that it may use, and the best placement.
-
-    If the full search is too large, a simpler one chooses the placement. If it still is, the simpler one gives the
-    plan too, unless a full search does better with only the largest stacks.
+    `mine` includes the armies of `placement`. `take` and `through` have the defenders of what is not yet taken.
     """
-    stacks, enemies = (sum(1 << t for t in side) for side in (spare, defenders))
-    ways = math.comb(place + len(spare) - 1, place)
-    near = [borders[v] for v in spare]
-    near = near if goals == enemies else [reduce(int.__or__, near)]
-    found = max((list(islice(regions(borders, each, enemies), MAX_REGIONS)) for each in near), key=len)
-    # Each choice of stepping stones is tried apart, the fewest first, since one may join pieces that are better split.
-    parts = sorted([region for region in found if region & goals == goals] or [goals], key=int.bit_count)
-    estimate = partial(work, len(found), list(defenders.values()), len(spare), max(spare.values()) + place)
 
-    def solve(armies: Any, converge: bool) -> tuple[float, Search, int, int]:
-        if estimate(len(armies), converge) > MAX_WORK / 2:
-            raise TooLarge
-        search = start(dict(zip(spare, armies.T)), converge)
-        values = np.array([search.team(stacks, part) for part in parts])
-        search.allowance = math.inf
-        part, column = np.argwhere(values >= values.max() * (1 - 1e-12))[0]
-        return values.max(), search, parts[part], int(column)
+    placement: dict[str, int]
+    tolerance: float
+    simplified: bool  # the whole position was not searched
+    _policy: Policy
+    _attacks: tuple[Attack, ...]  # the next one of each task; none once the plan has succeeded or failed
+    _smallest: float  # no way that the dice can fall is less likely
 
-    if ways > MAX_PLACEMENTS or len(found) >= MAX_REGIONS:
-        raise TooLarge
-    cuts = np.array(list(combinations(range(place + len(spare) - 1), len(spare) - 1)), int)
-    armies = np.diff(cuts, prepend=-1, append=place + len(spare) - 1) - 1 + list(spare.values())
-    try:
-        return solve(armies, converge=True)
-    except TooLarge:
-        if not simplify:
-            raise
-    simpler = solve(armies, converge=False)
-    if ways > 1:
-        with suppress(TooLarge):
-            return solve(armies[[simpler[3]]], converge=True)
-    largest = sorted(spare.items(), key=lambda stack: -stack[1])
-    for most in range(len(spare) - 1, 1, -1):
-        with suppress(TooLarge):
-            fewer = _search(start, borders, dict(sorted(largest[:most])), place, goals, defenders, simplify=False)
-            return fewer if fewer[0] > simpler[0] else simpler
-    return simpler
+    @cached_property
+    def win(self) -> float:
+        """The chance to take every target by following this plan."""
+        if self._attacks:
+            return self._policy.win(self._attacks)
+        return float(not self.take and not self.shortfall())
+
+    @cached_property
+    def armies_left(self) -> float | None:
+        """The mean of all the player's armies at the end if the plan succeeds, or None if it cannot."""
+        if not self.win:
+            return None
+        return sum(self.mine.values()) - self._policy.losses(self._attacks)
+
+    @cached_property
+    def orders(self) -> list[Step]:
+        """The rows of `steps`, as named tuples."""
+        return list(typical_steps(self._policy, self._attacks)) if self.win else []
+
+    @cached_property
+    def steps(self) -> "pd.DataFrame":
+        """The attacks in order, if each ends as in the median turn in which the plan succeeds."""
+        import pandas as pd
+
+        return pd.DataFrame([step.row() for step in self.orders], columns=COLUMNS)
+
+    @property
+    def by_armies(self) -> "pd.Series[float]":
+        """The chance with each number of armies, up to its own, in the territory that attacks first."""
+        import pandas as pd
+
+        first = self._first()
+        wins = self._policy.by_armies(first) * self._policy.win(self._attacks[1:])
+        keep = self._policy.field.keep[first.task.source]
+        return pd.Series(wins.clip(max=1), pd.Index(list(range(keep, keep + len(wins))), name="armies"), name="win")
+
+    def move_in(self, left: int) -> int:
+        """How many to move in if the first of `steps` succeeds with `left` armies in the attacking territory."""
+        return self.after(left).mine[self._policy.field.names[self._first().target]]
+
+    def after(self, left: int, defenders_left: int = 0) -> "Plan":
+        """The plan from there on, once the first of `steps` has been fought to the end and any armies moved in."""
+        attack = self._first()
+        field = self._policy.field
+        source = field.names[attack.task.source]
+        keep = field.keep[attack.task.source]
+        defenders_left = whole("defenders_left", defenders_left, 0, attack.defenders)
+        if defenders_left:
+            left = whole("left", left, keep, keep, " after a failed attack")
+        else:
+            left = whole("left", left, keep + 1, self.mine[source], " after a conquest")
+        sequel = self._policy.sequel(attack, left - keep - defenders_left)
+        attacks = () if sequel.lost else sequel.attacks + self._attacks[1:]
+        position = self.after_battle(source, field.names[attack.target], left, defenders_left, sequel.moved)
+        return replace(self, **vars(position), placement={}, _attacks=attacks)
+
+    def _first(self) -> Attack:
+        if not self._attacks or not self.win:
+            raise ValueError("this plan has no attack left to make")
+        return self._attacks[0]
+
+    def shown(self) -> str:
+        """The chance for a person: 100% or 0% only if certain."""
+        return as_shown(self.win, self._can_fail, self._smallest)
+
+    @cached_property
+    def _can_fail(self) -> bool:
+        """A plan is certain if it survives the worst dice."""
+        attacks = self._attacks
+        while attacks and self._policy.win(attacks) > 0.999:
+            endings = self._policy.endings(attacks[0])
+            worst = int(endings.margins[endings.chances > 0][0])
+            sequel = self._policy.sequel(attacks[0], worst)
+            if sequel.lost:
+                return True
+            attacks = sequel.attacks + attacks[1:]
+        return bool(attacks) or not self.win
+
+    def title(self) -> str:
+        """The chance, the garrisons, the rules and how armies are counted."""
+        return title(self, self.shown(), self.simplified)
+
+    def numbered_orders(self) -> list[str]:
+        """The sentences that are printed with numbers: the placing, if there is any, and then the attacks."""
+        sentences = []
+        if self.placement and self.win:
+            sentences.append(placing(self.placement))
+        for step in self.orders:
+            chance = percent(step.win) if self._can_fail else self.shown()
+            sentences.append(f"{step.order} Chance from here: {chance}.")
+        return sentences
+
+    def _ending(self) -> str:
+        if self.armies_left is None:
+            return "No plan has a chance: bring more armies, or take less."
+        armies = sum(self.mine.values())
+        return f"If it succeeds, {self.armies_left:.1f} of your {armies} armies are left on average."
+
+    def __str__(self) -> str:
+        lines = [self.title(), ""]
+        if self.orders:
+            lines += [f"{number:>2}. {order}" for number, order in enumerate(self.numbered_orders(), 1)]
+            lines += ["", self._ending(), *notes(self), TYPICAL]
+        else:
+            lines.append(self._ending())
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Plan: {self.title()}>"
+
+    def _repr_html_(self) -> str:
+        items = "".join(f"<li>{escape(order)}</li>" for order in self.numbered_orders())
+        return f"<p>{escape(self.title())}</p><ol>{items}</ol><p>{self._ending()}</p>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy leaves the search's memory behind, so work out first what it needs to print itself."""
+        str(self)
+        return vars(self)

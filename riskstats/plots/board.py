@@ -1,111 +1,129 @@
 """A plan on a map of territories and borders."""
 
-from itertools import combinations, pairwise
+import textwrap
+from itertools import combinations
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
 
 from ..inputs.checks import quote
 from ..planner.board import Board
-from ..planner.orders import Plan
+from ..planner.plan import Plan
 from ..solver.backward import Floats
+from .board_layout import arrange, goes_around, place_names
 from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
-WORLD = 19.5  # the way around the classic board, whose neighbors are about 2 apart
-SIDES = [(0, -1), (0, 1), (1, 0), (-1, 0)]
-HALO = {"pad": 0.5, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
+ENOUGH = 12  # territories; a smaller plan is shown with its neighbors
+HALO = {"pad": 0.3, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
 def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Axes:
-    """The territories of a plan with their armies, and its steps as numbered arrows.
+    """The territories that a plan touches with their armies, and its attacks as arrows, numbered as its orders are.
 
     The player's territories are red, targets blue, and stepping stones ringed. A dashed attack is expected to fail,
     and a dotted border is between continents. `whole_board` adds all other territories; give it about 9 by 5 inches.
     """
     if not isinstance(plan, Plan):
         raise TypeError(f"plan must be the result of best_plan, not {quote(plan)}")
-    ax, board, armies = current(ax), plan.board, plan.mine | plan.take | plan.through
-    names = list(board.neighbors if whole_board else armies)
-    points = _from_map(board, names, whole_board) if board.positions else _from_borders(board, names)
+    ax = current(ax)
+    names = list(plan.board.neighbors) if whole_board else _touched(plan)
+    em = rcParams["font.size"] / 72 * (0.75 if whole_board else 1)  # in inches, as all lengths here
+    frame = np.array(ax.bbox.size) / ax.figure.dpi
+    if ax.figure.figure.get_layout_engine():
+        frame *= 1.2, 1.1  # a layout hands the room for ticks to the map
+    points = arrange(plan.board, names, frame, margin=np.array([3.2, 3]) * em)
     at = dict(zip(names, points))
 
-    def route(a: str, b: str) -> Floats:
-        """A border. One that goes around the world is led over the top."""
-        if board.positions and abs(at[a][0] - at[b][0]) > 4:
-            top = points[:, 1].max() + 0.9
-            return np.array([at[a], (at[a][0], top), (at[b][0], top), at[b]])
-        return np.array([at[a], at[b]])
-
-    def write(text: object, point: Floats, **style: Any) -> None:
-        defaults: Any = {"size": 8, "ha": "center", "va": "center_baseline", "xytext": (0, 0), "in_layout": False}
-        ax.annotate(str(text), tuple(point), textcoords="offset points", parse_math=False, **defaults | style)
-
-    pairs = [(a, b) for a, b in combinations(names, 2) if b in board.neighbors[a]]
-    borders = [route(*pair) for pair in pairs]
-    dashes = [":" if any((a in c) != (b in c) for c in board.continents.values()) else "-" for a, b in pairs]
-    ax.add_collection(LineCollection(borders, colors=GRAY, alpha=0.6, linewidths=0.9, linestyles=dashes, zorder=0))
-    arrows = [route(step.source, step.target) for step in plan.orders]
-    for number, (step, way) in enumerate(zip(plan.orders, arrows), 1):
-        style: Any = {"color": ATTACKER, "linewidth": 1.5, "linestyle": "--" if step.defenders_left else "-"}
-        ax.plot(*way[:-1].T, zorder=1, **style)
-        ax.add_patch(
-            FancyArrowPatch(*way[-2:], arrowstyle="-|>", mutation_scale=10, shrinkB=9, in_layout=False, **style)
-        )
-        middle = 0.54 * way[len(way) // 2 - 1] + 0.46 * way[len(way) // 2]
-        write(number, middle, color=ATTACKER, weight="bold", bbox=HALO | {"alpha": 1, "pad": 1})
-
-    # A name goes to the side of its territory that is least crowded, where arrows count for more than borders.
-    weighted = [(way, 6) for way in borders] + [(way, 30) for way in arrows]
-    crowd = [np.linspace(*ends, weight) for way, weight in weighted for ends in pairwise(way)]
-    crowd.append(np.repeat(points, 10, axis=0))
-    for name, point in at.items():
+    borders = _draw_borders(ax, plan.board, at)
+    arrows, numbers = _draw_attacks(ax, plan, at, em)
+    armies = plan.mine | plan.take | plan.through
+    radii = np.array([em if name in armies else 0.4 * em for name in names])
+    labels = [textwrap.wrap(name, 10, break_long_words=False) or [name] for name in names]
+    sizes = em * np.array([(0.62 * max(map(len, lines)), 1.2 * len(lines)) for lines in labels])
+    centers = place_names(points, sizes, radii + 0.2 * em, numbers, borders + 5 * arrows, frame)
+    for name, radius, lines, center in zip(names, radii, labels, centers):
         color = ATTACKER if name in plan.mine else DEFENDER if name in armies else GRAY
-        filled, size = name in plan.mine or name in plan.take, 17 if name in armies else 6
-        ax.plot(*point, "o", color=color, markersize=size, markerfacecolor=color if filled else "white", gid=name)
+        filled = name in plan.mine or name in plan.take
+        face = color if filled else "white"
+        ax.plot(*at[name], "o", color=color, markersize=144 * radius, markerfacecolor=face, gid=name)
         if name in armies:
-            write(armies[name], point, color="white" if filled else color, weight="bold")
-        lines = name.replace(" ", "\n", 1) if len(name) > 9 else name
-        half = np.array([0.075 * max(map(len, lines.split("\n"))) + 0.05, 0.16 + 0.12 * ("\n" in lines)])
-        centers = {side: point + (half + 0.28) * side for side in SIDES}
-        side = min(SIDES, key=lambda s: (abs(np.vstack(crowd) - centers[s]) < half + 0.1).all(1).sum() + abs(s[0]))
-        crowd.append(np.linspace(centers[side] - half, centers[side] + half, 30))
-        ha, va = ("center", "left", "right")[side[0]], ("center", "bottom", "top")[side[1]]
-        offset, ink = np.multiply(side, size / 2 + 2), INK if name in armies else "#666666"
-        write(lines, point, xytext=offset, ha=ha, va=va, size=7.5, color=ink, bbox=HALO, in_layout=True)
-    ax.update_datalim(np.vstack([*crowd, points - 0.6, points + 0.6]))
-    ax.margins(0.01)
+            _write(ax, armies[name], at[name], 0.9 * em, color="white" if filled else color, weight="bold")
+        ink = INK if name in armies else "#666666"
+        _write(ax, "\n".join(lines), at[name], em, xytext=72 * (center - at[name]), color=ink, bbox=HALO)
+
+    ax.set(xlim=(0, frame[0]), ylim=(0, frame[1]))
     ax.set_axis_off()
     if not ax.get_title("left") and not ax.get_title():
-        ax.set_title(plan.title().replace(" (", "\n(", 1), size=9)
+        width = int(frame[0] * 72 / rcParams["font.size"] / 0.5)
+        lines = [textwrap.fill(line, width) for line in plan.title().replace(" (", "\n(", 1).splitlines()]
+        ax.set_title("\n".join(lines), size="small", parse_math=False)
     return ax
 
 
-def _from_map(board: Board, names: list[str], whole: bool) -> Floats:
-    """The board's own positions. A part of the world is cut at its widest gap, and its other gaps are narrowed."""
-    points = np.array([board.positions[name] for name in names], float)
-    if not whole:
-        order = points[:, 0].argsort()
-        gaps = np.diff(points[order, 0], prepend=points[order[-1], 0] - WORLD)
-        turned = np.roll(np.arange(len(names)), -gaps.argmax())
-        points[order[turned], 0] = np.minimum(gaps[turned], 2.5).cumsum()
-    return points
+def _touched(plan: Plan) -> list[str]:
+    """The targets and all that the orders use. While there is room, also their neighbors, the player's first."""
+    used = {*plan.take, *plan.placement}
+    for step in plan.orders:
+        used |= {step.source, step.target}
+    given = [*sorted(plan.mine, key=plan.mine.__getitem__, reverse=True), *plan.take, *plan.through]
+    beside = [name for name in given if name not in used and used & set(plan.board.neighbors[name])]
+    used.update(beside[: max(ENOUGH - len(used), 0)])
+    return [name for name in given if name in used]
 
 
-def _from_borders(board: Board, names: list[str]) -> Floats:
-    """Positions whose distances are near the numbers of borders between them (stress majorization)."""
-    apart = np.array([[1.0 if b in board.neighbors[a] else np.inf for b in names] for a in names])
-    np.fill_diagonal(apart, 0)
-    for k in range(len(names)):
-        apart = np.minimum(apart, apart[:, k, None] + apart[k])
-    apart = 2 * np.minimum(apart, apart[np.isfinite(apart)].max() + 1)
-    points = np.linalg.svd(apart**2 - (apart**2).mean(0))[0][:, :2]
-    points = points + np.random.default_rng(0).normal(0, 0.02, points.shape)  # parts territories that are alike
-    weights = (1 - np.eye(len(names))) / np.maximum(apart, 1) ** 2
-    for _ in range(100):
-        away = points[:, None] - points
-        wanted = points + away * (apart / np.maximum(np.linalg.norm(away, axis=2), 1e-9))[..., None]
-        points = (points + (weights[..., None] * wanted).sum(1) / weights.sum(1, keepdims=True)) / 2
-    return points
+def _write(ax: Axes, text: object, point: Floats, em: float, **style: Any) -> None:
+    usual: dict[str, Any] = {"ha": "center", "va": "center", "xytext": (0, -0.5), "textcoords": "offset points"}
+    ax.annotate(str(text), tuple(point), size=72 * em, parse_math=False, in_layout=False, **usual | style)
+
+
+def _route(board: Board, at: dict[str, Floats], start: str, end: str) -> Floats:
+    """A border. One that goes around the world is led over the top, unless the map was turned to join its ends."""
+    if goes_around(board, start, end):
+        eastward = board.positions[start][0] < board.positions[end][0]
+        if eastward == (at[start][0] < at[end][0]):
+            top = max(y for _, y in at.values()) + 0.25
+            return np.array([at[start], (at[start][0], top), (at[end][0], top), at[end]])
+    return np.array([at[start], at[end]])
+
+
+def _draw_borders(ax: Axes, board: Board, at: dict[str, Floats]) -> list[Floats]:
+    """A border that can be crossed one way only gets a small arrowhead."""
+    routes = []
+    dashes = []
+    for start, end in combinations(at, 2):
+        if end not in board.neighbors[start]:
+            start, end = end, start
+        if end not in board.neighbors[start]:
+            continue
+        route = _route(board, at, start, end)
+        routes.append(route)
+        crosses = any((start in inside) != (end in inside) for inside in board.continents.values())
+        dashes.append(":" if crosses else "-")
+        if start not in board.neighbors[end]:
+            east, north = route[-1] - route[-2]
+            head = (3, 0, np.degrees(np.arctan2(-east, north)))
+            ax.plot(*(0.3 * route[-1] + 0.7 * route[-2]), marker=head, color=GRAY, markersize=7, zorder=0)
+    ax.add_collection(LineCollection(routes, colors=GRAY, alpha=0.6, linewidths=0.9, linestyles=dashes, zorder=0))
+    return routes
+
+
+def _draw_attacks(ax: Axes, plan: Plan, at: dict[str, Floats], em: float) -> tuple[list[Floats], Floats]:
+    """Returns the arrows' routes, and where their numbers stand. The placing, if there is any, is order 1."""
+    routes = []
+    numbers = []
+    for number, step in enumerate(plan.orders, 2 if plan.placement else 1):
+        route = _route(plan.board, at, step.source, step.target)
+        style: dict[str, Any] = {"color": ATTACKER, "linewidth": 1.5, "linestyle": "--" if step.defenders_left else "-"}
+        ax.plot(*route[:-1].T, zorder=1, **style)
+        head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkB": 72 * em + 1}
+        ax.add_patch(FancyArrowPatch(route[-2], route[-1], in_layout=False, **head, **style))
+        half = len(route) // 2
+        middle = 0.54 * route[half - 1] + 0.46 * route[half]
+        _write(ax, number, middle, em, color=ATTACKER, weight="bold", bbox=HALO | {"alpha": 1, "pad": 1})
+        routes.append(route)
+        numbers.append(middle)
+    return routes, np.reshape(numbers, (-1, 2))

@@ -1,0 +1,44 @@
+"""The work that one call of `best_plan` may do. It is counted, not timed, so that every machine gives the same plan."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ..outputs.progress import watched
+
+MAX_WORK = 18_000_000_000  # in cells of arrays
+STEP = 3_000  # the work of a step of Python
+KEPT = 200  # the work of a cell that stays in memory, so that the budget bounds the memory too
+
+
+class OverBudget(Exception):
+    """A search needs more work than it is allowed."""
+
+
+class Budget:
+    """Counts work, shows progress, and stops a search at the `limit`."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+        self.limit: float = MAX_WORK
+        self._hundredths = watched(range(100), "planning, which may end early")
+        self._shown = 0
+
+    def spend(self, work: int) -> None:
+        if self.spent + work > self.limit:
+            raise OverBudget
+        self.spent += work
+        while self._shown < self.spent:
+            next(self._hundredths, None)
+            self._shown += MAX_WORK // 100
+
+    @contextmanager
+    def attempt(self, share: float = 1) -> Iterator[None]:
+        """A block that is abandoned if it needs more than this share of the work that is left."""
+        self.limit = self.spent + share * (MAX_WORK - self.spent)
+        with suppress(OverBudget):
+            yield
+
+    def close(self) -> None:
+        """Once a plan is chosen, reading it has no limit and shows no progress."""
+        self.limit = float("inf")
+        self._hundredths = iter(())

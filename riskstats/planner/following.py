@@ -1,0 +1,62 @@
+"""Following a plan at the table: after each battle, plan anew for the board as it stands."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..inputs.checks import whole
+from .plan import Plan, plan_for
+from .position import Position
+from .search import NOISE
+
+
+class Progress(NamedTuple):
+    """The board after a battle and any move in, and the plan from there. There is none once every target is taken."""
+
+    position: Position
+    plan: Plan | None
+    moved: int
+    garrisons_lost: bool = False
+
+    @property
+    def win(self) -> float:
+        return self.plan.win if self.plan else 1.0
+
+
+def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
+    """The best way on, if the plan's first attack has left these armies. It may have been broken off, or overdone."""
+    step = plan.orders[0]
+    defenders_left = whole(f"the defenders left in {step.target}", defenders_left, 0, step.defenders)
+    fewest = 1 if defenders_left else 2
+    left = whole(
+        f"the armies left in {step.source}", left, fewest, step.armies, "" if defenders_left else " after a conquest"
+    )
+
+    def anew(moved: int) -> Progress:
+        position = plan.after_battle(step.source, step.target, left, defenders_left, moved)
+        return _replanned(position, moved, plan.tolerance)
+
+    obeyed = left == step.stop_at if defenders_left else left > step.stop_at
+    if obeyed and (kept := plan.after(left, defenders_left)).win:
+        moved = kept.mine.get(step.target, 0)
+        fresh = anew(moved)
+        if fresh.plan and (fresh.garrisons_lost or fresh.win <= kept.win * (1 + NOISE)):
+            return Progress(kept, kept, moved)  # a simplified search need not find this plan again
+        return fresh
+    if defenders_left:
+        return anew(0)
+    hand = min(plan.rules[step.target].attacker.dice, left - 1)
+    moves = {hand, left // 2, left - step.stop_at, plan.leave.get(step.target, 1), left - 1}
+    options = [anew(moved) for moved in sorted(moves, reverse=True) if hand <= moved < left]
+    return max(options, key=lambda option: (not option.garrisons_lost, option.win))
+
+
+def _replanned(position: Position, moved: int, tolerance: float) -> Progress:
+    """With the garrisons if they can still be kept, and otherwise for the targets alone."""
+    if position.shortfall():
+        return _replanned(replace(position, leave={}), moved, tolerance)._replace(garrisons_lost=True)
+    if not position.take:
+        return Progress(position, None, moved)
+    plan = plan_for(position, 0, tolerance)
+    if not plan.win and position.garrisons():
+        return _replanned(replace(position, leave={}), moved, tolerance)._replace(garrisons_lost=True)
+    return Progress(plan, plan, moved)

@@ -1,0 +1,137 @@
+"""A position on the board: checked as the player gives it, and numbered for the search."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..inputs.checks import whole
+from ..outputs.words import count, listed
+from ..rules import Rules, as_rules
+from .board import Board
+from .graph import Graph, members
+
+MAX_STACK = 500
+MAX_TARGETS = 50  # the search recurses once for each territory that it takes
+
+Armies = dict[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """The arguments of `best_plan`, by full names. Armies are as on the board."""
+
+    board: Board
+    mine: Armies
+    take: Armies
+    through: Armies
+    leave: Armies
+    rules: dict[str, Rules]
+    balanced_blitz: bool
+
+    def garrisons(self) -> Armies:
+        """Where more than the one army must stay."""
+        return {name: armies for name, armies in self.leave.items() if armies > 1}
+
+    def shortfall(self) -> Armies:
+        """What each of the player's territories lacks of its garrison."""
+        lacking = {name: self.leave.get(name, 1) - armies for name, armies in self.mine.items()}
+        return {name: armies for name, armies in lacking.items() if armies > 0}
+
+    def after_battle(self, source: str, target: str, left: int, defenders_left: int, moved: int) -> "Position":
+        """The position once a battle has left these armies, and `moved` of them have moved in."""
+        mine = self.mine | {source: left - moved}
+        take = dict(self.take)
+        through = dict(self.through)
+        enemies = take if target in take else through
+        if defenders_left:
+            enemies[target] = defenders_left
+        else:
+            del enemies[target]
+            mine[target] = moved
+        return Position(self.board, mine, take, through, self.leave, self.rules, self.balanced_blitz)
+
+
+def own_armies(board: Board, mine: Any, take: Any, through: Any) -> Armies:
+    """`mine` by territory. A continent leaves out what `take` and `through` name."""
+    named = board.spread("take", take, skip=board.neighbors) | board.spread("through", through, skip=board.neighbors)
+    return _armies(board, "mine", mine, skip=named)
+
+
+def _armies(board: Board, argument: str, entries: Any, skip: Any) -> Armies:
+    given = board.spread(argument, entries, skip)
+    return {name: whole(f"{argument} for {name}", armies, 1, MAX_STACK) for name, armies in given.items()}
+
+
+def read_position(board: Board, mine: Any, take: Any, through: Any, leave: Any, rules: Any, blitz: bool) -> Position:
+    """The position that a player means, or an error that names the fault."""
+    mine = own_armies(board, mine, take, through)
+    take = _armies(board, "take", take, skip=mine)
+    through = _armies(board, "through", through, skip=mine | take)
+    others = board.neighbors.keys() - mine - take.keys()
+    leave = _armies(board, "leave", leave, skip=others)
+    enemies = take | through
+    if isinstance(rules, Mapping):
+        rules = dict.fromkeys(enemies, "classic") | board.spread("rules", rules, mine)
+    else:
+        rules = dict.fromkeys(enemies, rules)
+    rules = {name: as_rules(each) for name, each in rules.items()}
+
+    for names, fault in (
+        (mine.keys() & enemies, "cannot be both yours and the enemy's"),
+        (mine.keys() & rules, "cannot have rules: they go by the territory attacked, also the attacker's"),
+        (take.keys() & through, "cannot be in both take and through"),
+        (leave.keys() & others, "must be yours or a target, to leave armies there"),
+    ):
+        if names:
+            raise ValueError(f"{listed(sorted(names))} {fault}")
+    if not mine:
+        raise ValueError("mine must name a territory")
+    if not take:
+        raise ValueError("take must name a territory that is not yours")
+    whole("the number of territories in take", len(take), 1, MAX_TARGETS)
+    return Position(board, mine, take, through, leave, {name: rules[name] for name in enemies}, blitz)
+
+
+class Field:
+    """A position in numbers, with the player's territories first.
+
+    `keep` has the armies that must stay in each territory, and `spare` each stack's others. New armies first fill the
+    garrisons, and `place` has the rest. `stacks`, `goals` and `stones` are sets.
+    """
+
+    def __init__(self, position: Position, place: int) -> None:
+        shortfall = position.shortfall()
+        self.place = place - sum(shortfall.values())
+        if self.place < 0:
+            more = count(-self.place, "army")
+            raise ValueError(f"leave asks for more than you have in {listed(shortfall)}: place {more} more")
+
+        enemies = position.take | position.through
+        self.names = [*position.mine, *enemies]
+        self.number = {name: number for number, name in enumerate(self.names)}
+        hostile = self.set_of(enemies)
+        self.graph = Graph([self.set_of(position.board.neighbors[name]) & hostile for name in self.names])
+        self.keep = [position.leave.get(name, 1) for name in self.names]
+        self.defenders = {self.number[name]: armies for name, armies in enemies.items()}
+        self.rules = {self.number[name]: position.rules[name] for name in enemies}
+        self.blitz = position.balanced_blitz
+
+        mine = self.set_of(position.mine)
+        reachable = self.graph.reach(self.graph.front(mine), hostile)
+        self.goals = self.set_of(position.take)
+        self.stones = reachable & ~self.goals
+        if cut_off := [self.names[goal] for goal in members(self.goals & ~reachable)]:
+            raise ValueError(f"{listed(cut_off)} cannot be reached: add the territories on the way to take or through")
+
+        self.owned = len(position.mine)
+        spare = [max(armies - keep, 0) for armies, keep in zip(position.mine.values(), self.keep)]
+        beside = [stack for stack in members(mine) if self.graph.attacks[stack] & reachable]
+        self.stacks = sum(1 << stack for stack in beside if spare[stack] or self.place)
+        if self.goals & ~self.graph.reach(self.graph.front(self.stacks), hostile):  # hopeless, as the search will find
+            self.stacks = sum(1 << stack for stack in beside)
+        self.spare = {stack: spare[stack] for stack in members(self.stacks)}
+        self.most_armies = max(self.spare.values()) + self.place
+        whole("a stack with the armies to place", self.most_armies + 1, 1, MAX_STACK)
+
+    def set_of(self, names: Iterable[str]) -> int:
+        return sum(1 << self.number[name] for name in set(names) if name in self.number)
