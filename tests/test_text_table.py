@@ -1,0 +1,182 @@
+"""The chapters on strategy, continents and variants: their sentences, and what their figures show."""
+
+import re
+
+import matplotlib.pyplot as plt
+import nbformat
+import pandas as pd
+import pytest
+from builds import ROOT, prose
+from matplotlib.colors import same_color
+
+import riskstats as rs
+from riskstats.plots import style
+from riskstats.plots.readouts import READOUTS
+
+pytest_plugins = ["builds"]
+
+STRATEGY = [
+    "In the classic game that wins at least 81.8% of the time against any garrison up to 50",
+    "To hold off 10 attackers four times in five takes a garrison of 16",
+    "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
+    "in one heap 81.8% of the time. With those defenders spread over eight territories, the chance is 57.4%",
+    "moves the chance to take them all by 1.5 points",
+    "at least 83.0% of the time. Without the three, the chance can be 66.0%",
+    "no split beats 2, 2, 2 and 14",
+    "2, 2, 2, 14 &gt;99.9% 47.9%",
+    "costs a large attack 0.52 armies on average. A second defender adds 1.03, and a third only 0.76",
+    "attacker-commander 1 2 v 2 attacker: 1 die 51.14% 51.87%",
+    "bunker 42 3 v 16 defender: 1 die",
+    "in 8 of the 11 mixes",
+    "cuts 10 v 10 from 56.8% to 45.3%",
+    "gives away at most 0.54 percentage points",
+    "is +2.86 armies if you stop at the right moment, and +2.63 if you fight to the end",
+    "retreating at 7 wins 50.7% of the time, and leaving 7 at home 35.9%",
+    "D. Glass and T. Neller",
+    "G. Koole solved this game",
+]
+CONTINENTS = [
+    "Siam (16) attacks Indonesia (3). Move in all but 1. Chance from here: 80.9%",
+    "45 armies get through 97.1% of the time",
+    "Ukraine (45) attacks",
+    "one dead end costs 12 percentage points, and two branches 20",
+    "15 armies do better than 20",
+    "Australia 4 15 2 7.5",
+    "costs about 2.8 armies, so for its bonus Europe is the cheapest to take",
+    "tied up by 15 in each entrance",
+    "Australia is the bargain. Europe, with 4 entrances, ties up 12.6 armies",
+    "Two stacks win, here by 11 points",
+    "halving the stack costs only 3 points",
+    "lift a plan from 21.6% to 71.4%",
+]
+VARIANTS = [
+    "from 19 attackers under zombies to 95 under fortification",
+    "from 44 attackers to 85",
+    "Even odds against 50 then take 51 attackers, not 95",
+    "it is 17 instead of 19",
+    "bonus defense die cuts 10 v 10 to 14.5%",
+    "It gives 18.5% for 10 v 10, and 89.0% for 5 v 2, where the bonus die leaves 68.3%",
+    "kills per death from 1.17 to 1.97",
+    "gives only 1.67. For the defender, a third die cuts the ratio to 0.58, and an airfield only to 0.80",
+    "up to 15.5 percentage points, at 13 v 9",
+    "15 v 10, which is 87.7% with fair dice, is 100% there",
+]
+
+
+def table(built, name):
+    return pd.read_csv(built / f"data/{name}.csv")
+
+
+def test_sentences_have_the_published_values(built):
+    text = prose(built)
+    assert [sentence for sentence in STRATEGY + CONTINENTS + VARIANTS if sentence not in text] == []
+
+
+def test_the_price_of_holding_a_continent(built):
+    prices = table(built, "continent_holding").set_index("continent").armies_per_bonus.round(1)
+    assert prices.to_dict() == {
+        "Australia": 9.0,
+        "North America": 10.2,
+        "Asia": 11.7,
+        "Europe": 12.6,
+        "South America": 16.0,
+        "Africa": 16.0,
+    }
+    page = (built / "report.html").read_text(encoding="utf-8")
+    assert "60.2% with 13 and 7\n69.5% with an even split" in page
+
+
+def test_two_airfields_cancel(built):
+    ratios = table(built, "factions").pivot(index="dice", columns="airfield", values="kills_per_death")
+    assert list(ratios["both"]) == list(ratios["none"])
+
+
+def test_three_dice_always_pay(built):
+    policy = table(built, "press_on")
+    assert policy[policy.attackers >= 3].attack.all()
+    assert policy[policy.attack & (policy.attackers < 3)].defenders.max() == 4
+
+
+@pytest.fixture
+def figure_of(monkeypatch):
+    """Run only what makes one figure of a chapter, and give its panels."""
+    monkeypatch.setattr(plt, "show", lambda: None)
+
+    def run(chapter, name):
+        notebook = nbformat.read(ROOT / f"notebooks/{chapter}.ipynb", 4)
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        publishes = [bool(re.search(rf'chapter.figure\(\s*\w+,\s*"{name}"', cell.source)) for cell in cells]
+        last = publishes.index(True)
+        shared = {"parameters", "notebook-only", "setup"}
+        before = [cell for cell in cells[:last] if shared & set(cell.metadata.get("tags", []))]
+        names = {}
+        for cell in [*before, cells[last - 1], cells[last]]:
+            exec(cell.source, names)
+        return names["figure"].axes
+
+    with plt.rc_context():
+        yield run
+    plt.close("all")
+
+
+def read_out(ax, **at):
+    """The text under the pointer."""
+    readout = READOUTS[ax]
+    (row,) = readout.table.merge(pd.DataFrame([at])).to_dict("records")
+    return readout.text.format_map({name: readout.formats.get(name, str)(value) for name, value in row.items()})
+
+
+def test_the_defender_s_replies_stand_at_their_rolls(figure_of):
+    ax = figure_of("06_strategy", "defender_sees_roll")[1]
+    assert ax.get_title("left").startswith("10 v 10") and "highest" in ax.get_xlabel()
+    highest = {tick.get_position()[0]: int(tick.get_text()) for tick in ax.get_xticklabels()}
+    second = {tick.get_position()[1]: int(tick.get_text()) for tick in ax.get_yticklabels()}
+    dice = {}
+    for text in ax.texts:
+        across, up = text.get_position()
+        dice[highest[across], second[up]] = text.get_text()
+    assert [dice[roll] for roll in [(6, 3), (4, 4), (5, 4), (6, 6)]] == ["2", "2", "1", "1"]
+    assert same_color(ax.collections[0].to_rgba(2), style.DEFENDER)
+    assert [die for up, die in second.items() if up < ax.lines[0].get_ydata()[0]] == [1, 2, 3]
+    assert not ax.yaxis_inverted()
+
+
+def test_the_map_of_pressing_on_agrees_with_its_legend(figure_of):
+    ax = figure_of("06_strategy", "press_on")[1]
+    keys = {key.get_label(): key.get_facecolor() for key in ax.patches}
+    colors = ax.images[0].to_rgba(ax.images[0].get_array())  # [defenders - 1, attackers - 1]
+    assert same_color(colors[9, 2], keys["Press on"]) and same_color(colors[9, 1], keys["Stop"])
+    assert read_out(ax, attackers=10, defenders=10) == "10 v 10: press on\nValue in armies: +2.86"
+
+
+def test_a_variant_s_bar_has_the_color_of_the_side_that_it_helps(figure_of):
+    ax = figure_of("07_variants", "variants")[1]
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    bars = {names[round(bar.get_center()[1])]: bar for bar in ax.patches if bar.get_width()}
+    for name, extra, color in [("zombies", -25, style.ATTACKER), ("fortification", 51, style.DEFENDER)]:
+        assert bars[name].get_width() == extra and same_color(bars[name].get_facecolor(), color)
+    labels = {text.get_text(): text.xy[0] for text in ax.texts}
+    assert (labels["−25"], labels["+51"]) == (-25, 51)
+
+
+def test_balanced_blitz_is_certain_right_of_its_line(figure_of):
+    ax = figure_of("07_variants", "balanced_blitz")[0]
+    expected = "15 v 10\nFair dice: 87.7%\nBalanced Blitz: 100%\nChange: +12.3 points"
+    assert read_out(ax, attackers=15, defenders=10) == expected
+    (line,) = [line for line in ax.lines if line.get_label() == "Certain from here"]
+    assert line.get_path_effects()  # a halo, without which it vanishes on strong colors
+    for across, up in line.get_xydata()[::2]:
+        attackers, defenders = round(across + 0.5), round(up + 0.5)
+        short, enough = rs.win_chance([attackers - 1, attackers], defenders, balanced_blitz=True)
+        assert short < enough == 1
+
+
+def test_a_stack_that_cannot_take_a_continent_has_no_chance(figure_of):
+    (ax,) = figure_of("10_continent", "continent_chances")
+    assert "Asia: 0%" in read_out(ax, armies=12)  # its twelve territories need an army each, and one stays
+    assert "Asia: <0.1%" in read_out(ax, armies=13)
+    curves = {line.get_label(): dict(line.get_xydata()) for line in ax.lines}
+    for label, enough in [("South America, Australia", 15), ("Europe", 23), ("Asia", 37)]:
+        assert curves[label][enough - 1] < 0.8 <= curves[label][enough]
+    by_stack = READOUTS[ax].table
+    assert list(by_stack["South America"]) == pytest.approx(list(by_stack["Australia"]))
