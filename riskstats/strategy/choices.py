@@ -153,7 +153,7 @@ class _Attack:
         else:
             self.sight_chances = np.ones(1)
             odds = (roll_chances @ odds)[:, None]
-        # Both are [defense dice - 1, any state, sight, result].
+        # Both are [defense dice - 1, 1 (broadcast over states), sight, result].
         self.decisive = odds[:, None, :, :-1]
         self.drawn = odds[:, None, :, -1:]
         self.habit = habit and [checks.whole("what habit returns", habit(roll), 1, MAX_DICE) for roll in rolls]
@@ -183,7 +183,7 @@ class _Attack:
         """The average over the sights, given that the round is not drawn."""
         state, sight = np.indices(reply.shape)
         value = self.sight_chances @ decided[reply - 1, state, sight]
-        not_drawn = value.sum(axis=1, keepdims=True)
+        not_drawn = value.sum(axis=1, keepdims=True)  # since win + loss is 1 in every later state
         return value / np.maximum(not_drawn, TINY)
 
 
