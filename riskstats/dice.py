@@ -22,7 +22,8 @@ MAX_PLAIN_DICE = 30
 Losses = tuple[int, int]  # the attacker's, the defender's
 Odds = dict[Losses, Fraction]
 Hand = tuple[int, ...]
-Counts = dict[tuple[int, int], int]
+RollsByLosses = dict[Losses, int]
+RollsByDealt = dict[tuple[int, int], int]  # by the dice that each side has been dealt
 
 
 def round_odds(attacker_dice: int, defender_dice: int, *, rules: Rules | str = "classic") -> Odds:
@@ -56,14 +57,17 @@ def _is_plain(side: Side) -> bool:
     return not side.bonus and not side.reroll_ones and len(set(side.faces)) == 1
 
 
-def _shares(counts: Counts) -> Odds:
+def _shares(counts: RollsByLosses) -> Odds:
     total = sum(counts.values())
     return {losses: Fraction(rolls, total) for losses, rolls in sorted(counts.items()) if rolls}
 
 
 @lru_cache(maxsize=64)
 def decisive_odds(rules: Rules) -> dict[tuple[int, int], Odds]:
-    """The odds of the next round that costs somebody an army, by each side's armies up to its dice."""
+    """The odds of the next round that costs somebody an army.
+
+    They are keyed by (attackers, defenders), each capped at that side's most dice.
+    """
     by_dice = {}
     for dice in matchups(rules):
         counts = count_by_hands(rules, *dice)
@@ -115,7 +119,7 @@ def hands(side: Side, dice: int) -> dict[Hand, int]:
     return dict(sorted(by_hand.items()))
 
 
-def count_by_hands(rules: Rules, attack: int, defense: int) -> Counts:
+def count_by_hands(rules: Rules, attack: int, defense: int) -> RollsByLosses:
     """Rolls by their losses, from every pair of hands."""
     ways = np.array(list(hands(rules.attacker, attack).values()), object)  # with re-rolls, 64 bits are too few
     against_each = count_against_hands(rules, attack, defense)
@@ -149,12 +153,12 @@ def _scores_by_place(side: Side, dice: int) -> NDArray[np.int16]:
     return np.array(by_hand, np.int16).T.copy()
 
 
-def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
+def count_by_faces(rules: Rules, attack: int, defense: int) -> RollsByLosses:
     """Rolls of plain dice by their losses, in polynomial time.
 
     Deal both hands from the highest face down; a state is how many dice each side has been dealt. At each face,
-    the side that has fewer is dealt first. Each pair that it completes it loses, for the other die has a higher
-    face. Each pair that the other side then completes is a tie.
+    the side that has fewer is dealt first. A die that it puts opposite an earlier one loses, since that
+    one is higher. A die that the other side then puts opposite one of this face ties.
 
     A state's rolls are a polynomial, in which x^k y^n stands for k pairs won by the attacker and n drawn. We take
     for x and y powers of two, so large that the polynomial is one integer whose digits are the coefficients.
@@ -165,7 +169,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
     digit = all_rolls.bit_length()
     shift = {"defender": 0, "attacker": digit, "draw": digit * (pairs + 1)}  # to multiply by 1, x or y
 
-    def deal(states: Counts, face: int, side: str, winner: str) -> Counter[tuple[int, int]]:
+    def deal(states: RollsByDealt, face: int, side: str, winner: str) -> Counter[tuple[int, int]]:
         """Deal a side its dice with this face. The pairs that they complete go to the `winner`."""
         after: Counter[tuple[int, int]] = Counter()
         for (ours, theirs), rolls in states.items():
@@ -185,6 +189,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> Counts:
         ahead = {state: rolls for state, rolls in states.items() if state not in behind}
         behind = deal(behind, face, "attacker", winner="defender")
         ahead = deal(ahead, face, "defender", winner="attacker")
+        # rules.ties names who wins a tie: "attacker", "defender" or "draw".
         states = deal(behind, face, "defender", winner=rules.ties)
         states += deal(ahead, face, "attacker", winner=rules.ties)
 

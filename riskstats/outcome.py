@@ -235,10 +235,11 @@ def slack(q: float) -> float:
 
 
 def as_shown(chance: Number, otherwise: Number, smallest: Number, against: float | None = None, digits: int = 1) -> str:
-    """A solved chance for a person, given that of anything else. This alone decides what is certain.
+    """A solved chance for a person. This alone decides what is certain.
 
+    `otherwise` is the chance of anything else, or just whether there is any.
     A float of 0 may be an impossibility or an underflow. Chances thin out step by step, so nothing has underflowed
-    if the `smallest` one above 0 in the whole calculation is still far from doing so. Fractions never do.
+    if the `smallest` one above 0 that the caller kept is still far from doing so. Fractions never do.
     """
     one_sided = not chance or not otherwise
     if one_sided and smallest > 1e-250:

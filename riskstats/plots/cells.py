@@ -45,8 +45,9 @@ def contour(grid: pd.DataFrame, column: str, value: float) -> Points:
     """The line on which a column passes a value."""
     cells = cells_of(grid, column)
     shortfall = cells.values - value if column == "loss" else value - cells.values
-    if column in ("win", "loss", "survival", "mean") and not np.isnan(shortfall).any():
-        shortfall.sort(axis=0)  # it rises with the defenders, and so a noisy simulation still gives one line
+    is_noisy = "samples" in grid.attrs and column in ("win", "loss", "survival", "mean")
+    if is_noisy and not np.isnan(shortfall).any():
+        shortfall.sort(axis=0)  # it is signed to rise with the defenders, so sorting gives one line, not islands
     return _trace(cells._replace(values=shortfall), 1e-12)
 
 
@@ -60,7 +61,7 @@ def border(grid: pd.DataFrame, q: float) -> Points:
     least = 1e-9  # it keeps the odds of a certainty finite
     if samples := grid.attrs.get("samples"):
         least = 0.5 / samples
-        threshold = math.ceil(threshold * samples) / samples - least  # between two counts, off any cell's middle
+        threshold = math.ceil(threshold * samples) / samples - least  # halfway between counts, so no cell equals it
 
     def log_odds(chance: Any) -> Any:
         return np.log((chance + least) / (1 - chance + least))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .. import __version__
 from ..parameters import Parameters
-from ..simulator.many import check_work
+from ..simulator.many import checked_samples
 from . import folder, kernels, page
 from .notebooks import CHAPTERS, Notebook, gather
 from .page.blocks import Part, part_of
@@ -129,6 +129,6 @@ def _check_simulations(parameters: Parameters) -> None:
         grids += [parameters.ribbon_grid("attackers"), parameters.ribbon_grid("defenders")]
     for rules in parameters.rule_sets:
         if "03_one_battle" in chosen:
-            check_work([parameters.fixed_attackers], [parameters.fixed_defenders], parameters.samples, rules)
+            checked_samples([parameters.fixed_attackers], [parameters.fixed_defenders], parameters.samples, rules)
         for rows, columns in grids:
-            check_work(range(1, rows + 1), range(1, columns + 1), parameters.samples, rules)
+            checked_samples(range(1, rows + 1), range(1, columns + 1), parameters.samples, rules)

@@ -1,7 +1,7 @@
 """One side's dice, rolled for many battles at once.
 
-A seed must give the same rolls under every NumPy. So chance comes only from a bit generator's raw stream, and
-never from the methods of a `Generator`, which may change.
+A seed must give the same rolls under every NumPy. So chance comes only from a bit generator's raw stream or
+the frozen `RandomState`, and never from the methods of a `Generator`, which may change.
 """
 
 from itertools import product
@@ -32,14 +32,14 @@ class Urn:
             copies = codes // len(items)
             row[: copies * len(items)] = np.tile(items, copies)
 
-    def draw(self, lists: Counts, bits: BitGenerator) -> NDArray[Any]:
-        """An item from each of these lists. To save time, their numbers are overwritten."""
+    def draw(self, which: Counts, bits: BitGenerator) -> NDArray[Any]:
+        """One item from list number `which[i]`, for each i. To save time, `which` is overwritten."""
         codes = self.table.shape[1]
         word = np.dtype(np.uint16 if codes <= 2**16 else np.int32)
-        raw = bits.random_raw(len(lists) * word.itemsize // 8 + 1)
-        code = raw.view(word)[: len(lists)]
+        raw = bits.random_raw(len(which) * word.itemsize // 8 + 1)
+        code = raw.view(word)[: len(which)]
         code &= codes - 1
-        cell = lists
+        cell = which
         cell *= codes
         cell += code
         return self.table.take(cell, mode="wrap")  # nothing wraps, but this mode has the quickest bounds check
@@ -58,7 +58,7 @@ class Cup:
         numbers: dict[tuple[int, ...], int] = {}
         for dice in range(1, side.dice + 1):
             values = [range(1, faces + 1) for faces in side.faces[:dice]]
-            hands = (tuple(sorted(roll)) for roll in product(*values))
+            hands = (tuple(sorted(roll)) for roll in product(*values))  # in any fixed order, as keys
             numbered = [numbers.setdefault(hand, len(numbers) + 1) for hand in hands]
             self.hands.append(np.array(numbered, np.int32))
         self.scores = np.full((side.dice, len(numbers) + 1), np.nan, np.float32)

@@ -56,7 +56,7 @@ def simulate(
     rules = as_rules(rules)
     checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
-    samples = check_work([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
+    samples = checked_samples([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
     return _Simulation(rules, samples, seed, threads).outcome(attackers, defenders, retreat_at, stop)
 
 
@@ -77,7 +77,7 @@ def simulate_grid(
     levels = checks.quantile_columns(quantiles)
     rows, columns = checks.grid_size(max_attackers, max_defenders, len(levels))
     rules = as_rules(rules)
-    samples = check_work(range(1, rows + 1), range(1, columns + 1), samples, rules)
+    samples = checked_samples(range(1, rows + 1), range(1, columns + 1), samples, rules)
     simulation = _Simulation(rules, samples, seed, threads)
 
     cells = rows * columns
@@ -93,7 +93,7 @@ def simulate_grid(
 
 
 class _Simulation:
-    """So many samples of each battle that it is asked for. A grid's *cells* are its battles, numbered row by row."""
+    """Rolls each battle `samples` times. A grid's *cells* are its battles, numbered row by row."""
 
     def __init__(self, rules: Rules, samples: int, seed: Seed, threads: int | None) -> None:
         self.rules = rules
@@ -155,7 +155,7 @@ class _Simulation:
         return _in_order(chunk, range(0, cells, per_chunk), self.threads)
 
 
-def check_work(
+def checked_samples(
     attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules, stops: bool = False
 ) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""

@@ -105,7 +105,7 @@ class Dice:
             attack = np.minimum(a, most_attack)
             defense = np.minimum(d, most_defense)
             if stops:
-                attack *= ~stops(a, d)
+                attack *= ~stops(a, d)  # an attacker who has stopped rolls no dice, so the round is void
             if self.rules.match_dice:
                 np.minimum(defense, attack, out=defense)
             lost, killed = _unpacked(self._roll(attack, defense, bits))

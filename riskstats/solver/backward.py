@@ -70,7 +70,8 @@ class Sweep:
         defenders = self.table.shape[1] - 1
         if not attackers or not defenders:
             return
-        # With the table's rows laid end to end, the state (a, d) is cell a * defenders + (a + d).
+        # With the table's rows laid end to end, the state (a, d) is cell a * (defenders + 1) + d,
+        # which is a * defenders + total.
         cells = self.table.reshape(-1, self.table.shape[2])
         back = [lost * defenders + lost + killed for lost, killed in self.moves]
         offsets = np.arange(attackers + 1)[:, None] * defenders - back  # from the total, as [a, move]
@@ -159,6 +160,7 @@ def grid(
 def _quantile(q: float, wins: list[Floats], losses: list[Floats]) -> Ints:
     """For each battle, the number of k with P(margin >= k) > 1 - q, less the number with P(margin <= -k) >= q.
 
+    That is the quantile, as any integer is the number of k >= 1 that it reaches, less those of -k that it falls to.
     `wins` and `losses` have those tails for k = 1, 2, ... up to the side's dice. The last of each answers for every
     larger k too, with fewer armies, so its count is a running total.
     """

@@ -79,12 +79,12 @@ def endings(
     defender = Force(defenders, least=defense_dice, beaten_at=0)
     in_interior = attacker.start >= attacker.least and defender.start >= defender.least
     small = attacker.start * defenders <= FEW_STATES and not exact
-    one_start = list(starts.values()) == [1]  # a campaign's later battles have many
+    one_certain_start = list(starts.values()) == [1]  # a campaign's later battles have many
 
     ended: States = {}
     if stop or small or not in_interior:
         states = {(a, defenders): p for a, p in starts.items()}
-    elif one_start and not exact and can_leap(rules):
+    elif one_certain_start and not exact and can_leap(rules):
         ended, states = leap_across(attacker, defender, rules)
     else:
         states = step_across(starts, defenders, rules, attacker.least, defender.least, exact)

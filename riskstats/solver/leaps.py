@@ -5,6 +5,13 @@ armies, and in the *corner* both are. A *line* runs parallel to an edge. It hold
 a given number of armies, as a band by the armies of its enemy. A state's *visits* are the chance that the battle
 ever reaches it, and its *arrivals* the chance that it does so straight from another line.
 
+    defenders   | | | n n . . . S      S  the start: the battle moves down and to the left
+        ^       | | | n n . . . .      .  the interior
+        |       | | | n n n n n n      n  the lines of the interior that are near an edge
+        |       c c c - - - - - -      |  lines beyond the attacker's edge, and - beyond the defender's
+        |       c c c - - - - - -      c  the corner
+        +-----> attackers
+
 1. Across the interior. Let p(k) be the chance that a round costs a side k armies. Armies only fall, so a battle that
    is in the interior after m rounds was there all along, and its losses follow p^m, the mth convolution power of p.
    So we can leap a block of rounds at a time.
@@ -51,14 +58,15 @@ def leap_across(attacker: Force, defender: Force, rules: Rules) -> tuple[States,
     leap = Band(-block_cost, attacker_edge.powers[BLOCK, ::-1])  # the change in attackers over a block
 
     # The battles that are still in the interior after some blocks. They all have the same total of armies.
-    attackers = Band(attacker.start, np.ones(1))
+    by_attackers = Band(attacker.start, np.ones(1))
     total = attacker.start + defender.start
-    while attackers.weights.size:
-        defenders = Band(total - attackers.high, attackers.weights[::-1].copy())
-        attacker_edge.record_block(attackers, total)
-        defender_edge.record_block(defenders, total)
+    while by_attackers.weights.size:
+        by_defenders = Band(total - by_attackers.high, by_attackers.weights[::-1].copy())
+        attacker_edge.record_block(by_attackers, total)
+        defender_edge.record_block(by_defenders, total)
         total -= block_cost
-        attackers = attackers.convolved(leap).between(attacker.least, total - defender.least).trimmed()
+        after_block = by_attackers.convolved(leap)
+        by_attackers = after_block.between(attacker.least, total - defender.least).trimmed()
 
     failed, corner = attacker_edge.cross()
     won, swapped_corner = defender_edge.cross()
@@ -100,7 +108,7 @@ class _Edge:
             visits = self.powers[:BLOCK, ks] @ in_reach.weights
             enemies = total - n - self.cost * np.arange(BLOCK)  # after m rounds
             inside = (visits > 0) & (enemies >= self.enemy.least)  # other battles have crossed the other edge
-            line[enemies[inside]] = visits[inside]
+            line[enemies[inside]] = visits[inside]  # each state belongs to one round, so it is written once
 
     def cross(self) -> tuple[States, States]:
         """`leap_across` for the battles that cross this edge first."""
@@ -108,20 +116,22 @@ class _Edge:
         beyond: dict[int, Band] = {}  # the arrivals on each line beyond the edge
         for armies, visits in self.near.items():
             self._pass_down(armies, Band(0, visits), beyond)
-        for line in beyond.values():
-            line.below(least).weights[:] /= 2  # these crossed both edges in one round, so each edge counts half
+        # A round that crosses both edges is seen in full by both, and `leap_across` adds the two. So each takes half.
+        for arrivals in beyond.values():
+            arrivals.below(least).weights[:] /= 2  # in place: `below` is a view
 
         ended: States = {}
         corner: States = {}
         while beyond:
             armies = max(beyond)
-            line = beyond.pop(armies)
+            arrivals = beyond.pop(armies)
+            visits = arrivals  # unless rounds are played on this line
             if armies <= self.own.beaten_at:
-                ended |= _states(armies, line.at_least(least))
-            elif line.high >= least:
-                line = _visits_from_arrivals(line, self.odds_with(armies), least)
-                self._pass_down(armies, line, beyond)
-            corner |= _states(armies, line.below(least))
+                ended |= _states(armies, arrivals.at_least(least))
+            elif arrivals.high >= least:
+                visits = _visits_from_arrivals(arrivals, self.odds_with(armies), least)
+                self._pass_down(armies, visits, beyond)
+            corner |= _states(armies, visits.below(least))
         return ended, corner
 
     def _pass_down(self, armies: int, line: Band, beyond: dict[int, Band]) -> None:

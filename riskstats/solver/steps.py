@@ -22,11 +22,15 @@ from .band import Band, add_to
 def step_across(
     starts: Mapping[int, Number], defenders: int, rules: Rules, least_attackers: int, least_defenders: int, exact: bool
 ) -> States:
-    """The states in which the battle first has fewer than the least armies on a side."""
+    """The states in which the battle first has fewer than the least armies on a side.
+
+    `starts` has a chance for each number of attackers. With `exact` there is only one, which is certain.
+    """
+    assert not exact or list(starts.values()) == [1]
     kernels: dict[int, Band] = {}  # the change in attackers, by the armies that a round costs in all
     for (lost, killed), p in odds_at(rules).items():
         cost = lost + killed
-        weight = p * _denominator(rules, cost) if exact else p
+        weight = p * _denominator(rules, cost) if exact else p  # whole, and denominators multiply as armies fall
         add_to(kernels, cost, _single(-lost, weight, exact))
 
     bands = {a + defenders: _single(a, p, exact) for a, p in starts.items()}  # by total

@@ -3,7 +3,7 @@
 Let W be the attacker's chance when all dice are rolled. A *gap* is what a side gives up by rolling fewer in one
 round, with W from then on. If no gap is negative, no plan helps either: take its departures back one at a time.
 
-Let a round cost a side at most m armies. With m armies more than dice on both sides, every W in a gap obeys the
+Let a round cost a side at most c armies. With c armies more than dice on both sides, every W in a gap obeys the
 recurrence of a full round, so the gap does too: it is an average of earlier gaps. That leaves a few rows and
 columns, each an endless sequence s. If s(n + step) - r s(n) is never negative, with r >= 0, and neither are the
 first `step` terms, then neither is s. A certificate lists roots r that peel each line down to zeros in this way.
@@ -94,8 +94,8 @@ class Gaps:
 
     def settles(self, line: Line) -> bool:
         """Whether the line's roots show that none of its gaps is negative."""
-        # Once the other side has all its dice, one matrix carries this many values of W (of 1 - W, in a column)
-        # along the line. By Cayley-Hamilton, a combination of them that is 0 so many times running stays 0.
+        # Once the other side has all its dice, one matrix carries `zeros_needed` values of W (of 1 - W, in a
+        # column) along the line. By Cayley-Hamilton, a combination of them that is 0 so often in a row stays 0.
         zeros_needed = line.armies * (self.most_lost + 1)
         is_row = line.fixed == "attackers"
         all_dice_from = self.defense_dice if is_row else self.attack_dice

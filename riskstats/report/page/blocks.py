@@ -98,14 +98,15 @@ def _first_prose(cells: list[_Cell]) -> dict[str, str] | None:
     """The data of these cells' first Markdown, whether written or computed. Captions do not count."""
     for cell in cells:
         for output in cell.outputs:
-            if MARKDOWN in output.get("data", {}) and "riskstats" not in output.metadata:
+            is_caption = "riskstats" in output.get("metadata", {})
+            if MARKDOWN in output.get("data", {}) and not is_caption:
                 return output.data
     return None
 
 
 def _opens_fold(cells: list[_Cell]) -> bool:
     prose = _first_prose(cells)
-    return cells[0].is_folded and prose is not None and prose[MARKDOWN].startswith("### ")
+    return cells[0].is_folded and prose is not None and prose[MARKDOWN].lstrip().startswith("### ")
 
 
 def _results(cells: list[_Cell]) -> list[_Result]:
@@ -158,7 +159,7 @@ class _Writer:
         with self._naming(first_cell):
             summary = self.typesetter.phrase(line.lstrip("# "))
         anchor = self.typesetter.new_anchor(summary) if line.startswith("#") else ""
-        opening = {"kind": "fold", "summary": summary, "anchor": anchor}
+        opening = {"kind": "fold", "summary": summary, "anchor": anchor}  # the template opens <details> for it
         return [opening, *self.passage(results), {"kind": "html", "html": "</details>"}]
 
     def passage(self, results: list[_Result]) -> list[Block]:

@@ -21,7 +21,7 @@ const State = (() => {
     for (const listener of listeners) listener(state, before);
   }
 
-  // Links within the page, Back and Forward lead to other history entries. The state stays, and each takes it over.
+  // Back, Forward and links within the page restore no old state: the current one is written into their entry.
   addEventListener("popstate", () => {
     if (isInAddress) Address.save(state, location.hash);
   });
