@@ -13,7 +13,7 @@ def test_one_battle_simulated_once(tmp_path):
     flags = "--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format pdf"
     report(tmp_path, *flags.split())
     text = prose(tmp_path)
-    assert "simulated 1 time," in text and "a win is out of reach" not in text
+    assert "simulated 1 time," in text and "The attacker wins none of these battles" not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
 
 
@@ -21,9 +21,9 @@ def test_a_thin_grid_under_hopeless_rules(tmp_path):
     flags = "--max-attackers 1000 --max-defenders 1 --rules defender.bonus=9,9 --compare attacker.bonus=9,9 --dpi 50"
     report(tmp_path, *flags.split(), chapters=FOLLOWING_THE_RULES)
     text = prose(tmp_path)
-    assert "a win is out of reach" in text and "simulated 1 time," not in text
+    assert "The attacker wins none of these battles" in text and "simulated 1 time," not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
-    assert text.index("the defender gets +9") < text.index("The main findings, for the classic game")
+    assert text.index("the defender gets +9") < text.index("In classic Risk, ten attackers beat ten")
     assert "in one heap 0% of the time. With those defenders spread over eight territories, the chance is 0%" in text
     assert "In the classic game that wins at least 81.8%" in text
-    assert "the exact chance is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text
+    assert "At 10 v 1 it is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text
