@@ -148,7 +148,7 @@ def gaps() -> None:
             perfect = [perfect_play(*position, any_dice) for position in sample]
             for wins in (fixed, anew):
                 gap = [100 * (best - win) for best, win in zip(perfect, wins)]
-                cells.append(f"{mean(gap):.1f}, at most {max(gap):.1f}")
+                cells.append(f"{mean(gap):.1f}, {max(gap):.1f}")
         print(f"| {stacks} | {mean(fixed):.0%} | {' | '.join(cells)} |", flush=True)
 
 

@@ -429,6 +429,12 @@ def test_a_new_stack_may_send_another_on_a_detour(monkeypatch):
     assert rs.best_plan(*position, through=stones).win == pytest.approx(whole.win, abs=0.002)
 
 
+def test_a_failure_is_expected_only_if_it_is_likely():
+    first, second = rs.best_plan({"Siam": 6, "China": 6}, {"India": 5}, leave={"India": 4}).orders
+    assert f"It may fail ({rs.battle(5, 5).loss:.0%})" in first.order
+    assert f"the next orders suppose {second.defenders}." in first.order
+
+
 def test_an_attack_that_should_fail_says_how_it_does():
     order = rs.best_plan({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15}).orders[0]
     first = rs.battle(order.armies - 1, 15)

@@ -58,7 +58,9 @@ class Battles:
     @remembered
     def _table(self, rules: Rules) -> MarginTable:
         most = max(self.field.defenders.values())
-        self.budget.spend(8 * STEP * (len(self.armies) + most) + 5 * KEPT * len(self.armies) * most)
+        diagonals = len(self.armies) + most
+        battles = len(self.armies) * most
+        self.budget.spend(8 * STEP * diagonals + 6 * KEPT * battles)
         return MarginTable(len(self.armies) - 1, most, rules, self.field.blitz)
 
     @remembered

@@ -44,8 +44,10 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
         return fresh
     if defenders_left:
         return anew(0)
+    # The plan is lost and has no advice, so a few likely numbers to move in are tried.
     hand = min(plan.rules[step.target].attacker.dice, left - 1)
-    moves = {hand, left // 2, left - step.stop_at, plan.leave.get(step.target, 1), left - 1}
+    for_garrisons = {left - step.stop_at, plan.leave.get(step.target, 1)}
+    moves = {hand, left // 2, left - 1} | for_garrisons
     options = [anew(moved) for moved in sorted(moves, reverse=True) if hand <= moved < left]
     return max(options, key=lambda option: (not option.garrisons_lost, option.win))
 

@@ -68,7 +68,8 @@ def typical_steps(policy: Policy, attacks: tuple[Attack, ...]) -> Iterator[Step]
         order += _reliefs(policy, attack)
 
         left = keep + max(margin, 0)
-        step = Step(source, target, armies, attack.defenders, left, max(-margin, 0), sequel.moved, " ".join(order))
+        held = max(-margin, 0)
+        step = Step(source, target, armies, attack.defenders, left, held, sequel.moved, " ".join(order))
         step.win = policy.win(attacks)
         step.stop_at = keep
         yield step
@@ -101,7 +102,8 @@ def _move_in(policy: Policy, attack: Attack, typical: int) -> list[str]:
     elif attack.target not in busy:
         amount = f"only {sequel.moved}"
     else:
-        likely = {survivors, *(endings.quantile(q, conquests) for q in (0.05, 0.25, 0.5, 0.75, 0.95))}
+        likely = {endings.quantile(q, conquests) for q in (0.05, 0.25, 0.5, 0.75, 0.95)}
+        likely.add(survivors)
         sequels = {margin + keep: policy.sequel(attack, margin) for margin in sorted(likely)}
         amount = listed([f"{each.moved} of {left} left" for left, each in sequels.items()], "or")
     return [f"Move in {amount}." if typical > 0 else f"If it conquers, move in {amount}."]

@@ -6,6 +6,8 @@ from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..inputs.checks import flag, quote, real, whole
 from ..outcome import as_shown
 from ..outputs.words import percent
@@ -64,7 +66,8 @@ def plan_for(position: Position, place: int, tolerance: float) -> "Plan":
     attacks = [attack for front in best.fronts for attack in policy.opening(front)] if best.win else []
 
     garrisons = position.shortfall()
-    placed = {name: garrisons.get(name, 0) + armies for name, armies in zip(position.mine, best.placement)}
+    chosen = dict(zip(position.mine, best.placement))
+    placed = {name: garrisons.get(name, 0) + chosen[name] for name in chosen}
     mine = {name: armies + placed[name] for name, armies in position.mine.items()}
     return Plan(
         **vars(replace(position, mine=mine)),
@@ -125,7 +128,8 @@ class Plan(Position):
         first = self._first()
         wins = self._policy.by_armies(first) * self._policy.win(self._attacks[1:])
         keep = self._policy.field.keep[first.task.source]
-        return pd.Series(wins.clip(max=1), pd.Index(list(range(keep, keep + len(wins))), name="armies"), name="win")
+        armies = pd.Index(keep + np.arange(len(wins)), name="armies")
+        return pd.Series(wins.clip(max=1), armies, name="win")
 
     def move_in(self, left: int) -> int:
         """How many to move in if the first of `steps` succeeds with `left` armies in the attacking territory."""

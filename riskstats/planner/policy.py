@@ -46,10 +46,13 @@ class Endings(NamedTuple):
 def best_row(chances: Floats, index: int) -> int:
     """The row that is largest at an index. Of equals, as when all are near 1, the one that is largest elsewhere."""
     equals = chances[:, index] >= chances[:, index].max() * (1 - NOISE)
-    return int(np.where(equals, chances.sum(axis=1).round(11), -1).argmax())
+    totals = chances.sum(axis=1).round(11)  # so that rounding noise does not choose
+    return int(np.where(equals, totals, -1).argmax())
 
 
 class Policy:
+    """The choices of a search in one `column`, which is a placement."""
+
     def __init__(self, search: Search, column: int) -> None:
         self.search = search
         self.field = search.field
@@ -82,7 +85,8 @@ class Policy:
 
     @remembered
     def _attacks(self, task: Task) -> Floats:
-        return np.array([self.placed(self.search.attack(task, target)) for target in self.search.targets(task)])
+        attacks = [self.search.attack(task, target) for target in self.search.targets(task)]
+        return np.array([self.placed(chances) for chances in attacks])
 
     @remembered
     def outcomes(self, task: Task, target: int) -> Floats:
@@ -101,7 +105,8 @@ class Policy:
 
     def win(self, attacks: Sequence[Attack]) -> float:
         """The chance to complete all these tasks."""
-        return min(math.prod(float(self.endings(attack).successes.sum()) for attack in attacks), 1.0)
+        each = [self.endings(attack).successes.sum() for attack in attacks]
+        return min(float(math.prod(each)), 1.0)
 
     def by_armies(self, attack: Attack) -> Floats:
         """The chance to complete a task with each number of armies up to its own."""
@@ -122,7 +127,8 @@ class Policy:
         reliefs = self.search.reliefs(task, target)
         chances = np.array([self.placed(self.search.relief(relief, target)) for relief in reliefs])
         relief = reliefs[best_row(chances, -defenders)]
-        return Sequel(0, (Attack(relief, self._spare(relief.source), target, defenders, relief=True),))
+        attack = Attack(relief, self._spare(relief.source), target, defenders, relief=True)
+        return Sequel(0, (attack,))
 
     @remembered
     def _after_conquest(self, remainder: Task, taken: int, survivors: int) -> Sequel:
@@ -133,8 +139,9 @@ class Policy:
             return Sequel(own.moved, own.attacks + self.opening(way.rest))
         ahead, behind = way.tasks
         moved = int(self._moved(ahead, behind)[survivors])
-        attacks = self._start(ahead, moved - self.field.keep[taken]) + self._start(behind, survivors - moved)
-        return Sequel(moved, attacks)
+        there = self._start(ahead, moved - self.field.keep[taken])
+        here = self._start(behind, survivors - moved)
+        return Sequel(moved, there + here)
 
     @remembered
     def _ways_to_go_on(self, remainder: Task, taken: int) -> tuple[list[Way], Floats]:
@@ -145,7 +152,8 @@ class Policy:
     def _moved(self, ahead: Task, behind: Task) -> Ints:
         """The best number to move in, by survivors. Of equally good ones, the middle one."""
         chances = self.placed(self.search.divisions(ahead, behind))
-        equals = np.cumsum(chances >= chances.max(axis=1, keepdims=True) * (1 - NOISE), axis=1)
+        highest = chances.max(axis=1, keepdims=True)
+        equals = np.cumsum(chances >= highest * (1 - NOISE), axis=1)
         middle = np.argmax(equals > equals[:, -1:] // 2, axis=1)
         moved = np.broadcast_to(self.search.moves(ahead, behind).moved, chances.shape)
         return moved[np.arange(len(moved)), middle]

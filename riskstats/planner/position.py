@@ -53,7 +53,8 @@ class Position:
 
 def own_armies(board: Board, mine: Any, take: Any, through: Any) -> Armies:
     """`mine` by territory. A continent leaves out what `take` and `through` name."""
-    named = board.spread("take", take, skip=board.neighbors) | board.spread("through", through, skip=board.neighbors)
+    named = board.spread("take", take, skip=board.neighbors)
+    named |= board.spread("through", through, skip=board.neighbors)
     return _armies(board, "mine", mine, skip=named)
 
 
@@ -124,7 +125,8 @@ class Field:
             raise ValueError(f"{listed(cut_off)} cannot be reached: add the territories on the way to take or through")
 
         self.owned = len(position.mine)
-        spare = [max(armies - keep, 0) for armies, keep in zip(position.mine.values(), self.keep)]
+        held = zip(position.mine.values(), self.keep)
+        spare = [max(armies - keep, 0) for armies, keep in held]
         beside = [stack for stack in members(mine) if self.graph.attacks[stack] & reachable]
         self.stacks = sum(1 << stack for stack in beside if spare[stack] or self.place)
         if self.goals & ~self.graph.reach(self.graph.front(self.stacks), hostile):  # hopeless, as the search will find

@@ -50,6 +50,11 @@ class Team(NamedTuple):
     def size(self) -> int:
         return (self.part | self.stacks).bit_count()
 
+    def joined_by(self, stack: int, road: int) -> "Team":
+        """With a road, and with a stack that is solo unless it is joint already."""
+        solo = (self.solo | 1 << stack) & ~self.joint
+        return Team(self.part | road, self.joint, solo)
+
     def without(self, territories: int) -> "Team":
         return Team(self.part & ~territories, self.joint & ~territories, self.solo & ~territories)
 
@@ -167,9 +172,12 @@ class Search:
                 own = Task(source, share)
                 rest = Team(part ^ share, reserves)
                 yield Way(self.lone.best_conquest(own, taken) * self.best_team(rest), (own,), rest)
-            pairs = [(Task(taken, part, reserves), Task(source, 0)), (Task(taken, 0), remainder)]
+            march_on = Task(taken, part, reserves), Task(source, 0)
+            stay = Task(taken, 0), remainder
+            pairs = [march_on, stay]
         else:
-            pairs = [(Task(taken, ahead), Task(source, behind)) for ahead, behind in self._forks(remainder, taken)]
+            forks = self._forks(remainder, taken)
+            pairs = [(Task(taken, ahead), Task(source, behind)) for ahead, behind in forks]
         for ahead, behind in pairs:
             yield Way(self.divisions(ahead, behind).max(axis=1), (ahead, behind))
 
@@ -190,7 +198,8 @@ class Search:
 
     def moves(self, ahead: Task, behind: Task) -> Moves:
         dice = self.field.rules[ahead.source].attacker.dice
-        return self.battles.moves(dice, self.field.keep[ahead.source], bool(ahead.part), bool(behind.part))
+        keep = self.field.keep[ahead.source]
+        return self.battles.moves(dice, keep, bool(ahead.part), bool(behind.part))
 
     def divisions(self, ahead: Task, behind: Task) -> Floats:
         """The chances of each of the `moves`, by [survivors, option, placement]."""
@@ -219,7 +228,8 @@ class Search:
         if team.stacks.bit_count() > 1:
             first = next(members(team.solo or team.joint))
             others = team.stacks ^ 1 << first
-            for share in self._shares(1 << first, team.part, others, int(self.spare[first].max())):
+            most = int(self.spare[first].max())  # each territory needs an army
+            for share in self._shares(1 << first, team.part, others, most):
                 rest = team.without(share | 1 << first)
                 chances = self.best_team(Team(share, 1 << first)) * self.best_team(rest)
                 yield Way(chances, (Task(first, share),), rest)

@@ -18,6 +18,7 @@ from .board_layout import arrange, goes_around, place_names
 from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
 ENOUGH = 12  # territories; a smaller plan is shown with its neighbors
+LETTER = (0.62, 1.2)  # its usual width and height, in units of the font's size
 HALO = {"pad": 0.3, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
@@ -43,7 +44,8 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
     armies = plan.mine | plan.take | plan.through
     radii = np.array([em if name in armies else 0.4 * em for name in names])
     labels = [textwrap.wrap(name, 10, break_long_words=False) or [name] for name in names]
-    sizes = em * np.array([(0.62 * max(map(len, lines)), 1.2 * len(lines)) for lines in labels])
+    letters = [(max(map(len, lines)), len(lines)) for lines in labels]
+    sizes = np.multiply(letters, LETTER) * em
     centers = place_names(points, sizes, radii + 0.2 * em, numbers, borders + 5 * arrows, frame)
     for name, radius, lines, center in zip(names, radii, labels, centers):
         color = ATTACKER if name in plan.mine else DEFENDER if name in armies else GRAY
@@ -53,13 +55,15 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
         if name in armies:
             _write(ax, armies[name], at[name], 0.9 * em, color="white" if filled else color, weight="bold")
         ink = INK if name in armies else "#666666"
-        _write(ax, "\n".join(lines), at[name], em, xytext=72 * (center - at[name]), color=ink, bbox=HALO)
+        offset = 72 * (center - at[name])
+        _write(ax, "\n".join(lines), at[name], em, xytext=offset, color=ink, bbox=HALO)
 
     ax.set(xlim=(0, frame[0]), ylim=(0, frame[1]))
     ax.set_axis_off()
     if not ax.get_title("left") and not ax.get_title():
         width = int(frame[0] * 72 / rcParams["font.size"] / 0.5)
-        lines = [textwrap.fill(line, width) for line in plan.title().replace(" (", "\n(", 1).splitlines()]
+        headline, _, terms = plan.title().partition(" (")
+        lines = textwrap.wrap(headline, width) + textwrap.wrap(f"({terms}", width)
         ax.set_title("\n".join(lines), size="small", parse_math=False)
     return ax
 
@@ -86,7 +90,8 @@ def _route(board: Board, at: dict[str, Floats], start: str, end: str) -> Floats:
         eastward = board.positions[start][0] < board.positions[end][0]
         if eastward == (at[start][0] < at[end][0]):
             top = max(y for _, y in at.values()) + 0.25
-            return np.array([at[start], (at[start][0], top), (at[end][0], top), at[end]])
+            corners = [(at[name][0], top) for name in (start, end)]
+            return np.array([at[start], *corners, at[end]])
     return np.array([at[start], at[end]])
 
 
@@ -106,7 +111,8 @@ def _draw_borders(ax: Axes, board: Board, at: dict[str, Floats]) -> list[Floats]
         if start not in board.neighbors[end]:
             east, north = route[-1] - route[-2]
             head = (3, 0, np.degrees(np.arctan2(-east, north)))
-            ax.plot(*(0.3 * route[-1] + 0.7 * route[-2]), marker=head, color=GRAY, markersize=7, zorder=0)
+            spot = 0.7 * route[-2] + 0.3 * route[-1]
+            ax.plot(*spot, marker=head, color=GRAY, markersize=7, zorder=0)
     ax.add_collection(LineCollection(routes, colors=GRAY, alpha=0.6, linewidths=0.9, linestyles=dashes, zorder=0))
     return routes
 

@@ -8,7 +8,9 @@ from ..planner.board import Board
 from ..solver.backward import Floats
 
 LONGEST = 1.3  # the most room that a usual border gets
-SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), *product((0.75, -0.75), repeat=2)])  # for a name, the best first
+BESIDE = [(0, -1), (0, 1), (1, 0), (-1, 0)]
+CORNERS = list(product((0.75, -0.75), repeat=2))
+SIDES = np.array(BESIDE + CORNERS)  # for a name, the best first
 
 
 def arrange(board: Board, names: list[str], frame: Floats, margin: Floats) -> Floats:
@@ -42,7 +44,8 @@ def _from_map(board: Board, names: list[str]) -> Floats:
     """The board's own positions, in usual borders. A part of the world is cut at its widest gap, and its gaps close."""
     at = {name: np.array(position, float) for name, position in board.positions.items()}
     borders = [(name, other) for name in at for other in board.neighbors[name]]
-    usual = np.median([np.linalg.norm(at[name] - at[other]) for name, other in borders]) or 1
+    lengths = [np.linalg.norm(at[name] - at[other]) for name, other in borders]
+    usual = np.median(lengths) or 1
     points = np.array([at[name] for name in names]) / usual
     if len(names) == len(at):
         return points
@@ -53,7 +56,8 @@ def _from_map(board: Board, names: list[str]) -> Floats:
         points[points[:, 0] <= cut, 0] += world
     for coordinate in points.T:
         order = coordinate.argsort(kind="stable")
-        coordinate[order[1:]] = coordinate[order[0]] + np.minimum(np.diff(coordinate[order]), 1.25).cumsum()
+        gaps = np.diff(coordinate[order]).clip(max=1.25)
+        coordinate[order[1:]] = coordinate[order[0]] + gaps.cumsum()
     return points
 
 
@@ -86,18 +90,23 @@ def place_names(
     Leaving the frame, or covering a dot, another name or one of the `marks` is far worse than covering the `lines`.
     """
     half = sizes / 2
-    options = points[:, None] + SIDES * radii[:, None, None] + np.sign(SIDES) * half[:, None]
+    rims = points[:, None] + SIDES * radii[:, None, None]
+    options = rims + np.sign(SIDES) * half[:, None]  # by [territory, side, x or y]
     options = np.clip(options, half[:, None], frame - half[:, None])
     dots = np.vstack([points, marks])
-    dot_halves = np.append(radii, np.full(len(marks), 0.8 * radii.max()))[:, None] * 0.9
-    on_lines = np.vstack([dots, *(np.linspace(*ends, 12) for line in lines for ends in pairwise(line))])
+    mark_radii = np.full(len(marks), 0.8 * radii.max())
+    dot_halves = 0.9 * np.append(radii, mark_radii)[:, None]
+    segments = [ends for line in lines for ends in pairwise(line)]
+    on_lines = np.vstack([dots, *(np.linspace(*ends, 12) for ends in segments)])
     centers = options[:, 0].copy()
     for _, own in product(range(4), range(len(points))):
         others = np.arange(len(points)) != own
         cost = 0.1 * np.arange(len(SIDES))
-        cost += 0.1 * (abs(options[own, :, None] - on_lines) < half[own]).all(axis=2).sum(axis=1)
+        sides = options[own, :, None]
+        hidden = (abs(sides - on_lines) < half[own]).all(axis=2)
+        cost += 0.1 * hidden.sum(axis=1)
         for boxes, halves in ((dots, dot_halves), (centers[others], half[others])):
-            overlap = (half[own] + halves - abs(options[own, :, None] - boxes)).min(axis=2)
+            overlap = (half[own] + halves - abs(sides - boxes)).min(axis=2)
             cost += np.where(overlap > 0, 5 + 100 * overlap, 0).sum(axis=1)
         centers[own] = options[own, cost.argmin()]
     return centers
