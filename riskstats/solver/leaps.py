@@ -114,8 +114,8 @@ class _Edge:
         """`leap_across` for the battles that cross this edge first."""
         least = self.enemy.least
         beyond: dict[int, Band] = {}  # the arrivals on each line beyond the edge
-        for armies, visits in self.near.items():
-            self._pass_down(armies, Band(0, visits), beyond)
+        for armies, line in self.near.items():
+            self._pass_down(armies, Band(0, line), beyond)
         # A round that crosses both edges is seen in full by both, and `leap_across` adds the two. So each takes half.
         for arrivals in beyond.values():
             arrivals.below(least).weights[:] /= 2  # in place: `below` is a view

@@ -185,6 +185,8 @@ class _Writer:
     def _code(self, cell: _Cell) -> Block:
         section = sum(heading["level"] == 2 for heading in self.typesetter.headings)
         setups = [source for place, source in self.setups if place in (0, section)]
+        if "no-setup" in cell.tags:
+            setups = []
         if "setup" in cell.tags:
             self.setups.append((section, cell.source.strip()))
         needs = preamble(cell.source, setups, self.values)
