@@ -47,6 +47,13 @@ class Battles:
         self.budget.spend(10 * STEP + endings.size * KEPT)
         return endings
 
+    @remembered
+    def later_attack(self, target: int, armies: int) -> Floats:
+        """The endings once others have failed, by [defenders killed so far, margin]."""
+        endings = self.endings(target, armies, np.arange(self.field.defenders[target], 0, -1))
+        self.budget.spend(20 * STEP + endings.size * KEPT)
+        return endings
+
     def smallest_chance(self, part: int) -> float:
         """The product of each battle's least likely ending. If that is not tiny, no chance has underflowed to 0."""
         smallest = 1.0

@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 
 from ..outputs.progress import watched
 
-MAX_WORK = 18_000_000_000  # in cells of arrays
+MAX_WORK = 13_000_000_000  # in cells of arrays
 STEP = 3_000  # the work of a step of Python
-KEPT = 200  # the work of a cell that stays in memory, so that the budget bounds the memory too
+KEPT = 150  # the work of a cell that stays in memory, so that the budget bounds the memory too
 
 
 class OverBudget(Exception):

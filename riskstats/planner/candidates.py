@@ -9,6 +9,7 @@ from .search import Team
 
 LONE_STARTS = 4
 MAX_RECRUITS = 60
+MAX_DETOURS = 8
 
 
 class Candidates:
@@ -67,7 +68,8 @@ class Candidates:
 
     def detours(self) -> Iterator[Team | None]:
         """A new stack may cut off an old one's route. Then it pays only along with a new road for that one."""
-        for (new, road), (old, detour) in product(self._recruits(), repeat=2):
+        strongest = self._recruits()[:MAX_DETOURS]
+        for (new, road), (old, detour) in product(strongest, repeat=2):
             selected = set(members(self.team.stacks))
             if new not in selected and old in selected and detour & ~self.team.part:
                 yield self._partnered(new, road | detour)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..solver.backward import Floats
+from ..solver.backward import Floats, Ints
 from .battles import Battles, Moves
 from .budget import KEPT, STEP
 from .graph import Memory, members, remembered
@@ -137,17 +137,20 @@ class Search:
     def relief(self, task: Task, target: int) -> Floats:
         """The chances if a reserve takes over, by [defenders killed so far, placement]."""
         outcomes = self.outcomes(task, target)
-        endings = self._relief_endings(task.source, target)[..., -len(outcomes) :]
-        self.spend(2 * STEP + endings.size + KEPT * endings[..., 0].size)
-        return (endings @ outcomes.T[..., None])[..., 0].T
+        outcomes = np.broadcast_to(outcomes, (len(outcomes), len(self.columns)))
+        chances = np.empty((self.field.defenders[target], len(self.columns)))
+        self.spend(3 * STEP + chances.size * (KEPT + len(outcomes) // 4))
+        for armies, columns in self._columns_by_armies(task.source).items():
+            self.spend(2 * STEP)
+            endings = self.battles.later_attack(target, armies)[:, -len(outcomes) :]
+            chances[:, columns] = endings @ outcomes[:, columns]
+        return chances
 
     @remembered
-    def _relief_endings(self, stack: int, target: int) -> Floats:
-        """By [placement, defenders killed so far, margin]."""
-        defenders = np.arange(self.field.defenders[target], 0, -1)
-        margins = max(self.field.defenders.values()) + len(self.battles.armies)
-        self.spend(10 * STEP + 2 * KEPT * len(self.placements) * len(defenders) * margins)
-        return self.battles.endings(target, self.spare[stack][:, None], defenders)
+    def _columns_by_armies(self, stack: int) -> dict[int, Ints]:
+        """The placements under which a stack has each number of armies."""
+        spare = self.spare[stack]
+        return {armies: np.flatnonzero(spare == armies) for armies in set(spare.tolist())}
 
     # After a conquest
 
