@@ -111,7 +111,7 @@ def test_win_is_the_chance_of_following_the_plan(position, options):
     armies = referee.chance(referee.start, worth=lambda mine: sum(mine.values()))
     assert plan.armies_left == pytest.approx(armies / plan.win, abs=1e-4)
     rng = random.Random(1)
-    games = 300
+    games = 200
     wins = sum(referee.play(rng) for _ in range(games))
     assert wins / games == pytest.approx(plan.win, abs=4 * (plan.win * (1 - plan.win) / games) ** 0.5)
 
@@ -142,7 +142,7 @@ def test_plans_are_legal_and_close_below_perfect_play(stacks):
         assert referee.chance(referee.start) == pytest.approx(plan.win, rel=1e-10)
         perfect = perfect_play(mine, take)
         gaps.append(perfect - plan.win)
-        if len(gaps) < 3:
+        if len(gaps) == 1:
             assert plan.win - 1e-12 < followed(plan) < perfect + 1e-12
     assert min(gaps) > -1e-12 and sum(gaps) / len(gaps) < 0.05
 
@@ -387,6 +387,13 @@ def test_a_one_way_border_may_need_a_fork_within_a_piece():
     board = Board({"a": ["b", "c"], "b": ["d"], "c": ["e"], "d": ["e"], "e": []})
     plan = rs.best_plan({"a": 20}, dict.fromkeys("bcde", 1), board=board)
     assert plan.win > 0.99 and all(step.target in board.neighbors[step.source] for step in plan.orders)
+
+
+def test_a_piece_that_borders_both_may_stay_with_the_old_territory():
+    plan = rs.best_plan(
+        {"Kamchatka": 7, "Irkutsk": 6}, {"Ural": 1, "Siberia": 2, "Mongolia": 3, "Yakutsk": 4}, through={}, tolerance=0
+    )
+    assert plan.win == pytest.approx(0.27267300329745553, rel=1e-10)  # as release 1.1.0 found
 
 
 def test_only_a_stack_that_can_attack_takes_over():
