@@ -34,6 +34,8 @@ def published(tmp_path, monkeypatch):
         (GAMES.groupby("won").count().head(1), ["won,player", "1,1"]),
         (GAMES.groupby("player").agg(["min", "max"]), ["player,won min,won max", "Ann,1,5", "Bo,2,2"]),
         (GAMES.value_counts(sort=False).head(1), ["player,won,count", "Ann,1,1"]),
+        (GAMES.groupby("player").player.count(), ["player,player", "Ann,2", "Bo,1"]),
+        (pd.Series([6, 6, 2]).value_counts(), ["index,count", "6,2", "2,1"]),
         (GAMES.describe().head(1), ["index,won", "count,3"]),
         (GAMES[GAMES.won > 1], ["player,won", "Bo,2", "Ann,5"]),
         (GAMES.set_index("player", drop=False).head(1), ["player,won", "Ann,1"]),
@@ -67,3 +69,8 @@ def test_values(published, values, texts, fields):
     on_page, saved = published(pd.DataFrame({"value": values, "n": 1}))
     assert on_page[1:] == [f"{text}|1" for text in texts]
     assert saved[1:] == [f"{field},1" for field in fields]
+
+
+def test_a_column_called_year_has_no_thousands(published):
+    on_page, _ = published(pd.DataFrame({"Year": [1066, 2023.4, 0.5], "armies": 1066}))
+    assert on_page[1:] == ["1066|1,066", "2023|1,066", "0.5|1,066"]

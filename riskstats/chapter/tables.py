@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from html import escape
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
@@ -21,9 +21,15 @@ def flat(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
     if table.columns.nlevels > 1:
         names = [" ".join(map(str, levels)).strip() for levels in table.columns]
         table = table.set_axis(names, axis="columns")
-    only_numbers_rows = table.index.names == [None] and (table.index.dtype.kind in "iu" or table.empty)
-    is_repeated = set(table.index.names) <= set(table.columns)
-    return table if only_numbers_rows or is_repeated else table.reset_index(allow_duplicates=True)
+    is_numbered = table.index.names == [None] and (table.index.dtype.kind in "iu" or table.empty)
+    only_numbers_rows = is_numbered and isinstance(data, pd.DataFrame)  # a Series may be the counts of its numbers
+    return table if only_numbers_rows or _repeats_index(table) else table.reset_index(allow_duplicates=True)
+
+
+def _repeats_index(table: pd.DataFrame) -> bool:
+    """Whether each level of the index is a column too. A shared name is not enough: that column may be a count."""
+    levels = (table.index.get_level_values(level) for level in range(table.index.nlevels))
+    return all(level.name in table and level.equals(pd.Index(table[level.name])) for level in levels)
 
 
 def html_table(table: pd.DataFrame, formats: Formats) -> str:
@@ -46,8 +52,12 @@ def html_table(table: pd.DataFrame, formats: Formats) -> str:
 def _texts(values: "pd.Series[Any]", write: Callable[[Any], str] | None) -> list[str]:
     if write is None:
         are_years = values.dtype.kind in "iuf" and values.dropna().isin(YEARS).all()
-        write = "{:.0f}".format if are_years else _plain
+        write = _ungrouped if are_years or str(values.name).lower() == "year" else _plain
     return ["" if is_missing else str(write(value)) for value, is_missing in zip(values, values.isna())]
+
+
+def _ungrouped(value: object) -> str:
+    return _plain(value).replace(",", "") if isinstance(value, Real) else _plain(value)
 
 
 def _plain(value: object) -> str:
