@@ -25,7 +25,7 @@ PLAIN = [
     "pd.read_csv('games.csv')",
     "for n in range(3):\n    print('step', n, flush=True)\n    print('noise', file=sys.stderr, flush=True)",
     ("1 / 0", "raises-exception"),
-    "open(output_dir + '/notes.txt', 'w').write('kept'); leak = 1",
+    "open(output_dir + '/notes.txt', 'w').write('kept'); leak = 1\nlen?",
     "print('last', 'words'); sys.exit()",
     "print('never', 'reached')",
 ]
@@ -116,6 +116,10 @@ def test_prints_are_joined_but_stay_on_their_side_of_a_plot(own):
 
 def test_an_expected_exception_is_shown(own):
     assert "ZeroDivisionError: division by zero" in printed(own.page)
+
+
+def test_help_is_shown(own):
+    assert "Return the number of items" in "".join(printed(own.page))
 
 
 def test_the_build_says_what_the_page_lacks(own):
