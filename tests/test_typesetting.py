@@ -59,6 +59,8 @@ def said(text):
         ("$a_1 * b_2$ and $c_3 * d$", "[a_1 * b_2] and [c_3 * d]"),
         ("$2^n$ ways, or $3$", "[2^n] ways, or [3]"),
         (r"$5 and $10, or $5-$10, or \$x\$", "$5 and $10, or $5-$10, or $x$"),
+        (r"$5 or \$6, if $x$ wins", "$5 or $6, if [x] wins"),
+        (r"$$a \tag*{A}$$", r"[a \qquad\text{A}]"),
         ("It costs $5, if $x$ wins", "It costs $5, if [x] wins"),
         ("one $\n\nand another $", "one $ and another $"),
         ("`$HOME` and $x$", "$HOME and [x]"),
@@ -135,6 +137,17 @@ def test_a_missing_picture_names_its_cell(part):
         part("md:# Title", "md:![](gone.png)")
 
 
+def test_bare_addresses_are_links_but_file_names_and_code_are_not(part):
+    html = html_of(part("md:See https://example.invalid/a_b. Or (www.example.invalid), plot.py, `https://a.invalid`"))
+    assert re.findall(r'href="(.*?)"', html) == ["https://example.invalid/a_b", "http://www.example.invalid"]
+
+
+def test_a_task_list_has_boxes(part):
+    made = part("md:- [ ] roll\n- [x] count")
+    assert ["checked" in box for box in re.findall(r"<input.*?>", html_of(made))] == [False, True]
+    assert (as_read(made), made["warnings"]) == ("roll count", [])
+
+
 def test_plain_html_passes(part):
     html = '<div align="center">a<br>b <span style="color:red">c</span><sub>2</sub></div>'
     assert html_of(part(f"md:{html}")) == html
@@ -148,7 +161,8 @@ def test_plain_html_passes(part):
         ('<iframe src="other.html"></iframe>', "other", "<iframe>"),
         ('<b onclick="run()">a</b>', "run", None),
         ('<a href="javascript:run()">a</a>', "<a", None),
-        ('<a href="notes.txt">a</a>', "<a", None),
+        ('<a href="notes.txt">a</a>', "<a", "the link to notes.txt"),
+        ('<input type="image" src="x.png">', "x.png", "x.png"),
         ('<img src="https://example.invalid/x.png">', "<img", "only links to the picture"),
         ('<video src="film.mp4"></video>', "film", "film.mp4"),
         ('<b style="background:url(x.png)">a</b>', "x.png", "x.png"),

@@ -20,7 +20,7 @@ FORMULA = re.compile(
         | \\\\\( .+? \\\\\)
         | \\begin\{ (?P<environment> [a-zA-Z]+\*? ) \} .*? \\end\{ (?P=environment) \}
         | \\(?:eq)?ref\{ [^{}]* \}
-        | \$ (?! \d[^$\\]* (?: \$\d | \s\$\S ) )  # but not a price, as in $5 and $10
+        | \$ (?! \d (?: [^$\\] | \\\$ )* (?: \$\d | \s\$\S ) )  # but not a price, as in $5 and $10
              (?: \\. | (?!\n\s*\n) [^$\\] )+ \$
       )
     | \\[$`]
@@ -38,6 +38,7 @@ _REWRITES = {  # what MathJax knows and our typesetter does not, in terms that i
     r"\\(?:renew|provide)command": r"\\newcommand",
     r"\\label\{.*?\}": "",
     r"\\tag\{(.*?)\}": r"\\qquad\\text{(\1)}",
+    r"\\tag\*\{(.*?)\}": r"\\qquad\\text{\1}",
     r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
     r"\\begin\{(?:gather|gathered|multline)\*?\}": r"\\begin{array}{c}",
     r"\\end\{(?:eqnarray|gather|gathered|multline)\*?\}": r"\\end{array}",

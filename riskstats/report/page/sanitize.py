@@ -7,11 +7,11 @@ import nh3
 
 Rewrite = Callable[[str, str, str], str | None]  # from a tag, an attribute and its value, to the value to keep
 _DRAWING = "svg g path rect circle ellipse line polyline polygon text tspan"
-_TAGS = nh3.ALLOWED_TAGS | set(f"font big tfoot section label audio video source {_DRAWING}".split())
+_TAGS = nh3.ALLOWED_TAGS | set(f"font big tfoot section label input audio video source {_DRAWING}".split())
 _ATTRIBUTES = (
     "id name class style title lang dir href src alt width height align valign colspan rowspan scope start open "
-    "color size controls type viewBox d x y x1 y1 x2 y2 cx cy r rx ry points transform fill stroke stroke-width "
-    "opacity font-size text-anchor"
+    "color size controls type checked disabled value viewBox d x y x1 y1 x2 y2 cx cy r rx ry points transform fill "
+    "stroke stroke-width opacity font-size text-anchor"
 )
 _SCHEMES = {"http", "https", "mailto", "data", "attachment"}
 _WRAPPERS = {"html", "head", "body", "meta"}  # their loss is none

@@ -13,12 +13,14 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from ..notebooks import CHAPTERS, Notebook
 from .formulas import FORMULA, Formulas
 from .sanitize import sanitized
 
-_MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "strikethrough", "smartquotes"])
+_MARKDOWN = MarkdownIt("commonmark", {"typographer": True, "tasklists": True})
+_MARKDOWN.enable(["table", "strikethrough", "smartquotes"]).use(gfm_autolink_plugin)
 _LIFTED = re.compile(r"LIFTEDFORMULA(\d+)X")
 _NOT_PROSE = re.compile(r"""(?s)(<pre\b.*?</pre>|<code\b.*?</code>|<style\b.*?</style>|<(?:[^>"]|"[^"]*")*>)""")
 
@@ -120,8 +122,10 @@ class Typesetter:
                 return self._target(value)
             if attribute in ("id", "name") and not is_output:
                 return self.new_anchor(value)
-            plays_a_file = tag in ("audio", "video", "source") and attribute == "src" and not value.startswith("data:")
-            if plays_a_file or (attribute == "style" and "url(" in value):
+            loads_a_file = (
+                tag in ("audio", "video", "source", "input") and attribute == "src" and not value.startswith("data:")
+            )
+            if loads_a_file or (attribute == "style" and "url(" in value):
                 self.warnings.append(f"the page leaves out {value[:80]}, which is another file")
                 return None
             return value
@@ -138,6 +142,8 @@ class Typesetter:
             return url
         file, _, place = unquote(url).partition("#")
         if file and not file.endswith(".ipynb"):
+            if not self.notebook.ours:
+                self.warnings.append(f"the page leaves out the link to {file}, which is another file")
             return None
         if place.startswith(("figure-", "table-")):
             return f"#{place}"
