@@ -23,6 +23,7 @@ dependencies:
       - filelock==4.7.0
       - latex2mathml==3.81.1
       - markdown-it-py==4.4.0
+      - mdit-py-plugins==0.8.0
       - nh3==0.3.8
       - ruff==0.17.8
       - mypy==2.5.0

@@ -255,12 +255,14 @@ def test_a_block_has_the_parameters_that_it_names_and_the_setups_in_force(part):
         "f(rule_sets, size=3).rules",
         "md:## Two",
         "for n in range(size):\n    g(rules)",
+        ("alone", "no-setup"),
         given={"size": 9, "seed": 1, "rules": "wall", "compare": "none"},
     )
-    setup, one, two = (block for block in made["blocks"] if "needs" in block)
+    setup, one, two, alone = (block for block in made["blocks"] if "needs" in block)
     assert (setup["kind"], setup["needs"]) == ("example", "seed = 1\n\nimport a")
     assert one["needs"] == 'seed = 1\nrule_sets = ["wall"]\n\nimport a\n\nb = seed'
     assert two["needs"] == 'size = 9\nrules = "wall"\n\nimport a'
+    assert alone["needs"] == ""
     assert two["html"].endswith("\n\n")  # or the prompt would wait for more
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 Formats = Mapping[str, Callable[[Any], str]]
-FITS = {"narrow": 41, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
+FITS = {"narrow": 39, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
 GAP = 1.2  # characters between columns
 LONG_WIDTH = 20  # characters that a column of sentences needs
 YEARS = range(1500, 2200)
