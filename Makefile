@@ -63,7 +63,7 @@ lab: _check $(call _with,lab)
 notebooks: _check $(call _with,report)
 	@$(_python) -m riskstats.report.refresh
 
-bench: _check $(call _with,test)
+bench: _check $(call _with,bench)
 	@$(_python) -m benchmarks
 
 _check:
