@@ -36,11 +36,13 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
         return _replanned(position, moved, plan.tolerance)
 
     obeyed = left == step.stop_at if defenders_left else left > step.stop_at
-    if obeyed and (kept := plan.after(left, defenders_left)).win:
-        moved = kept.mine.get(step.target, 0)
+    continued = plan.after(left, defenders_left) if obeyed else None
+    if continued and continued.win:
+        moved = continued.mine.get(step.target, 0)
         fresh = anew(moved)
-        if fresh.plan and (fresh.garrisons_lost or fresh.win <= kept.win * (1 + NOISE)):
-            return Progress(kept, kept, moved)  # a simplified search need not find this plan again
+        is_no_better = fresh.garrisons_lost or fresh.win <= continued.win * (1 + NOISE)
+        if fresh.plan and is_no_better:  # a simplified search need not find the old plan again
+            return Progress(continued, continued, moved)
         return fresh
     if defenders_left:
         return anew(0)
@@ -53,12 +55,12 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
 
 
 def _replanned(position: Position, moved: int, tolerance: float) -> Progress:
-    """With the garrisons if they can still be kept, and otherwise for the targets alone."""
-    if position.shortfall():
-        return _replanned(replace(position, leave={}), moved, tolerance)._replace(garrisons_lost=True)
-    if not position.take:
-        return Progress(position, None, moved)
-    plan = plan_for(position, 0, tolerance)
-    if not plan.win and position.garrisons():
-        return _replanned(replace(position, leave={}), moved, tolerance)._replace(garrisons_lost=True)
-    return Progress(plan, plan, moved)
+    """With the garrisons if they can all still be kept, and otherwise for the targets alone."""
+    if not position.shortfall():
+        if not position.take:
+            return Progress(position, None, moved)
+        plan = plan_for(position, 0, tolerance)
+        if plan.win or not position.garrisons():
+            return Progress(plan, plan, moved)
+    for_targets = _replanned(replace(position, leave={}), moved, tolerance)
+    return for_targets._replace(garrisons_lost=True)

@@ -116,7 +116,8 @@ class Policy:
         return chances @ self.outcomes(attack.task, attack.target)
 
     def sequel(self, attack: Attack, margin: int) -> Sequel:
-        if not self.outcomes(attack.task, attack.target)[self.field.defenders[attack.target] + margin]:
+        ending = self.field.defenders[attack.target] + margin
+        if not self.outcomes(attack.task, attack.target)[ending]:
             return Sequel(max(margin, 0), (), lost=True)
         if margin < 0:
             return self._after_failure(attack.task, attack.target, -margin)
@@ -126,7 +127,8 @@ class Policy:
     def _after_failure(self, task: Task, target: int, defenders: int) -> Sequel:
         reliefs = self.search.reliefs(task, target)
         chances = np.array([self.placed(self.search.relief(relief, target)) for relief in reliefs])
-        relief = reliefs[best_row(chances, -defenders)]
+        killed = self.field.defenders[target] - defenders
+        relief = reliefs[best_row(chances, killed)]
         attack = Attack(relief, self._spare(relief.source), target, defenders, relief=True)
         return Sequel(0, (attack,))
 
@@ -153,8 +155,9 @@ class Policy:
         """The best number to move in, by survivors. Of equally good ones, the middle one."""
         chances = self.placed(self.search.divisions(ahead, behind))
         highest = chances.max(axis=1, keepdims=True)
-        equals = np.cumsum(chances >= highest * (1 - NOISE), axis=1)
-        middle = np.argmax(equals > equals[:, -1:] // 2, axis=1)
+        equals_so_far = np.cumsum(chances >= highest * (1 - NOISE), axis=1)
+        half = equals_so_far[:, -1:] // 2
+        middle = np.argmax(equals_so_far > half, axis=1)
         moved = np.broadcast_to(self.search.moves(ahead, behind).moved, chances.shape)
         return moved[np.arange(len(moved)), middle]
 

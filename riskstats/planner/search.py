@@ -9,7 +9,8 @@ are independent, so their chances multiply. A task may have *reserves*: stacks t
 it leaves undone, and if its attack fails beside one of them, that one *relieves* it and meets the remaining defenders.
 
 Armies are spare ones, beyond those that must stay. A task's chances are an array by [armies, placement], so that one
-search answers for every roll and for every placement of the new armies.
+search answers for every roll and for every placement of the new armies. Chances that no placement changes have one
+column. A set of territories is an int with a bit for each. *Goals* are the targets, and *stones* the other enemies.
 """
 
 from collections.abc import Iterable, Iterator
@@ -60,7 +61,11 @@ class Team(NamedTuple):
 
 
 class Way(NamedTuple):
-    """One way to go on: its chances, the tasks to start, and what is left to stacks that have not moved yet."""
+    """One way to go on: its chances, the tasks to start, and what is left to stacks that have not moved yet.
+
+    Before any attack there is one task. After a conquest there are two, the new territory's and the old one's, or
+    else, if there is a `rest`, one: the share that these two have yet to divide.
+    """
 
     chances: Floats
     tasks: tuple[Task, ...]
@@ -168,7 +173,10 @@ class Search:
         return self._maximum((way.chances for way in ways), np.zeros((1, 1)))
 
     def ways_to_go_on(self, remainder: Task, taken: int) -> Iterator[Way]:
-        """A way's tasks are the new territory's and the old one's, or else a share that these have yet to divide."""
+        """The survivors take a share and leave the rest to the reserves, or all go on from one of the two territories.
+
+        Without reserves, they may fork instead.
+        """
         source, part, reserves = remainder
         if reserves:
             for share in self._shares(1 << taken | 1 << source, part, reserves, len(self.battles.armies)):
@@ -241,7 +249,8 @@ class Search:
         for leader in members(team.stacks):
             task = Task(leader, team.part, team.stacks ^ 1 << leader)
             chances = self.best_attack(task)
-            yield Way(chances[self.spare[leader], self.columns % chances.shape[1]], (task,))
+            columns = self.columns % chances.shape[1]  # all 0 if there is only one
+            yield Way(chances[self.spare[leader], columns], (task,))
 
     def _shares(self, sources: int, part: int, others: int, most: int) -> list[int]:
         """The regions that some stacks can take for themselves, so that the others still reach the remaining goals."""
@@ -275,11 +284,12 @@ class Search:
         if not part & self.field.stones:
             idle = sum(1 << stack for stack in members(team.stacks) if not self.graph.attacks[stack] & part)
         self.spend(STEP)
-        return team.without(team.part ^ part | idle)
+        dead_ends = team.part ^ part
+        return team.without(dead_ends | idle)
 
-    def _maximum(self, arrays: Iterable[Floats], most: Floats) -> Floats:
+    def _maximum(self, arrays: Iterable[Floats], best: Floats) -> Floats:
         for array in arrays:
             self.spend(STEP + 2 * array.size)
-            most = np.maximum(most, array)
-        self.spend(2 * STEP + KEPT * most.size)
-        return most
+            best = np.maximum(best, array)
+        self.spend(2 * STEP + KEPT * best.size)
+        return best

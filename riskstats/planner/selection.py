@@ -52,22 +52,25 @@ class Selector:
         self.tolerance = tolerance
         self.candidates = Candidates(field)
         self.budget = Budget()
-        self.lone = Search(Battles(field, self.budget, self._lot()), [])
+        tangled = self._tangled_targets()
+        if tangled > MAX_TANGLED:
+            raise ValueError(
+                f"{tangled} targets that border one another are too many to search: "
+                f"take at most {MAX_TANGLED} of them in one plan"
+            )
+        lot = 1 + field.most_armies // 100 if tangled else 1  # a large stack then divides in lots, to save work
+        self.lone = Search(Battles(field, self.budget, lot), [])
         self.tried: set[tuple[Team, Placement]] = set()
         self.simplified = True
 
-    def _lot(self) -> int:
-        """Too many tangled targets are refused. Against fewer, a large stack divides in lots, to save work."""
-        lot = 1
+    def _tangled_targets(self) -> int:
+        """The size of the largest piece of targets that has too many regions to list, or 0."""
+        sizes = [0]
         for piece in self.graph.pieces(self.field.goals):
-            if len(self._regions(piece & -piece, piece)) == MAX_REGIONS:
-                if piece.bit_count() > MAX_TANGLED:
-                    raise ValueError(
-                        f"{piece.bit_count()} targets that border one another are too many to search: "
-                        f"take at most {MAX_TANGLED} of them in one plan"
-                    )
-                lot = 1 + self.field.most_armies // 100
-        return lot
+            entrance = 1 << next(members(piece))
+            if len(self._regions(entrance, piece)) == MAX_REGIONS:
+                sizes.append(piece.bit_count())
+        return max(sizes)
 
     def choose(self) -> Trial:
         self._begin()
@@ -87,11 +90,11 @@ class Selector:
 
     def _begin(self) -> None:
         field = self.field
-        anywhere = (field.place,) + (0,) * (field.owned - 1)
+        all_on_first = (field.place,) + (0,) * (field.owned - 1)  # each trial moves them to its own stacks
         trials = []
         for team in self.candidates.starts():
             with self.budget.attempt(0.7):
-                trials.append(self._trial(team, anywhere))
+                trials.append(self._trial(team, all_on_first))
         if not trials:
             raise ValueError(f"{field.goals.bit_count()} targets are too many to search, or too far away: take fewer")
         self._keep(trials[0])
@@ -177,6 +180,7 @@ class Selector:
                 self._keep(trial)
 
     def _pays(self, trial: Trial) -> bool:
+        """Whether a trial beats the best, at a price for each stack or stone. A smaller one may be a bit worse."""
         best = self.best
         if not best.win and not trial.win:  # it may take several more stacks to have any chance
             return self.simplified and trial.team.stacks.bit_count() > best.team.stacks.bit_count()
