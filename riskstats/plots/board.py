@@ -9,6 +9,8 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from ..inputs.checks import quote
 from ..planner.board import Board
@@ -19,6 +21,7 @@ from .style import ATTACKER, DEFENDER, GRAY, INK, current
 
 ENOUGH = 12  # territories; a smaller plan is shown with its neighbors
 LETTER = (0.62, 1.2)  # its usual width and height, in units of the font's size
+DART = [(1, 0), (-1, 0.6), (-0.5, 0), (-1, -0.6), (1, 0)]  # points east; a plain triangle would point three ways
 HALO = {"pad": 0.3, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
@@ -110,9 +113,9 @@ def _draw_borders(ax: Axes, board: Board, at: dict[str, Floats]) -> list[Floats]
         dashes.append(":" if crosses else "-")
         if start not in board.neighbors[end]:
             east, north = route[-1] - route[-2]
-            head = (3, 0, np.degrees(np.arctan2(-east, north)))
+            head = Path(DART).transformed(Affine2D().rotate(np.arctan2(north, east)))
             spot = 0.7 * route[-2] + 0.3 * route[-1]
-            ax.plot(*spot, marker=head, color=GRAY, markersize=7, zorder=0)
+            ax.plot(*spot, marker=head, color=GRAY, markersize=10, zorder=0)
     ax.add_collection(LineCollection(routes, colors=GRAY, alpha=0.6, linewidths=0.9, linestyles=dashes, zorder=0))
     return routes
 
