@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 
 import riskstats as rs
 from benchmarks.plans import whole_boards
@@ -49,6 +50,14 @@ def test_garrisons_are_in_the_headline_and_the_orders(command):
     assert text.startswith(f"{rs.battle(4, 5).win:.1%} to take 1 territory and hold 8 in Siam (")
     assert "Stop at 8 armies, and roll no more dice than you have armies above 8. Move in all but 8." in text
     assert "No fortifying move" in text
+
+
+def test_nothing_is_said_twice(command):
+    text = command("--mine siam=20 --take india=3 middle=2 china=2 --leave siam=4 india=3 middle=5")
+    assert "hold 4 in Siam, 3 in India and 5 in Middle East (" in text
+    board = {"Home": ["Gate", "Far"], "Gate": ["Yard"], "Far": ["Farther"]}
+    plan = rs.best_plan({"Home": 16}, {"Gate": 1, "Yard": 1, "Far": 1, "Farther": 12}, board=board)
+    assert plan.orders[0].order == "Home (16) attacks Gate (1). Move in 3."
 
 
 @pytest.mark.parametrize(("typed", "tolerance"), [("0", 0), ("0%", 0), ("0.5%", 0.005), ("0,02", 0.02)])
@@ -101,6 +110,27 @@ def test_garrisons_that_cannot_be_kept_are_given_up(follow, typed):
     assert "hold 8 in Siam" in before and "hold" not in after and " attacks " in after and "--leave" not in after
 
 
+@pytest.mark.parametrize("typed", ["6\n", "1 1\n"])
+def test_a_turn_that_is_over_does_not_go_on_for_the_targets(follow, typed):
+    text, _ = follow("--mine siam=10 --take india=1 --leave siam=4 india=5", typed)
+    assert "can no longer be kept.\n" in text and "Going on" not in text
+
+
+def test_a_hopeless_start_places_no_armies(follow):
+    text, _ = follow("--mine siam=1 china=1 --take india=3 middle=2 afgh=1 --place 2 --leave india=2", "")
+    assert text.endswith("No plan has a chance: bring more armies, or take less.\n") and "Going on" not in text
+
+
+def test_a_typo_after_the_last_battle_does_not_end_the_dialog(follow):
+    text, errors = follow("--mine siam=9 --take india=6", "5\nudno\nundo\n")
+    assert "'udno'" in errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
+
+
+@pytest.mark.parametrize("typed", ["five", "quit", "-3", "5.2"])
+def test_words_get_an_example(follow, typed):
+    assert f"as 7 or 1 3, not {typed!r}" in follow("--mine siam=9 --take india=6", typed).err
+
+
 def test_a_failed_plan_is_followed_by_a_new_one(follow):
     line = "--mine siam=30 china=4 --take india=6"
     assert "China (4) attacks India (1)." in follow(line, "1 1\n").out
@@ -124,6 +154,16 @@ def test_odd_names_are_read_and_repeated(follow, command, tmp_path):
     text, _ = follow(f"--mine home=60 --take {take} --board {shlex.quote(str(path))}", "")
     wanted = ["1,11", "11,1", "0,-1", "Fort!", "かぎ", "2", "-1", "It's: $HOME"]
     assert json.loads(command(f"{resumed(text)} --json"))["take"] == dict(zip(wanted, range(1, 9)))
+
+
+def test_names_with_signs_keep_their_order_and_their_rules(follow, tmp_path):
+    names = ["A=B", "A", "A + B", "Port: Royal"]
+    path = tmp_path / "signs.json"
+    path.write_text(json.dumps({"Home": names}))
+    take = shlex.join(f"{name}={armies}" for armies, name in enumerate(names, 1))
+    rules = "'Port: Royal=attacker.dice=4'"
+    text, _ = follow(f"--mine Home=40 --take {take} --rules-in {rules} --board {shlex.quote(str(path))}", "")
+    assert f"--take {take} --rules-in {rules} " in text
 
 
 def test_json_has_every_option(command):
@@ -240,8 +280,8 @@ def test_a_readers_board_keeps_its_directions(scale):
     ax, dots = drawn(rs.best_plan({"West": 9}, {"North": 1, "East": 1, "Beside East": 1}, board=board))
     west, north, east = (dots[name].get_xydata()[0] for name in ("West", "North", "East"))
     assert west[0] < north[0] < east[0] and north[1] > max(west[1], east[1])
-    heads = [line.get_marker()[2] for line in ax.lines if isinstance(line.get_marker(), tuple)]
-    assert len(heads) == 2 and heads[0] == pytest.approx(90, abs=20)  # turned from north, against the clock
+    tips = [line.get_marker().vertices[0] for line in ax.lines if isinstance(line.get_marker(), Path)]
+    assert len(tips) == 2 and tips[0] == pytest.approx([-1, 0], abs=0.3)  # from East to West
     assert_legible(ax)
 
 

@@ -7,25 +7,29 @@ from argparse import Namespace
 from typing import Any
 
 from ..inputs.checks import quote
-from ..inputs.parsing import whole_number
 from ..planner.following import Progress, follow
 from ..planner.orders import attack_order, notes, placing
 from ..planner.plan import Plan, best_plan
 from ..planner.position import Position
 from ..rules import Rules
 
-HOW = "After each battle, type the armies left in the attacking territory, and then any defenders left. Or type undo."
-GARRISONS_LOST = "The garrisons can no longer be kept. Going on for the targets alone."
+HOW = """After each battle, type the armies left in the attacking territory, and then any defenders left.
+Type undo to take a line back, or press Ctrl-C to stop."""
+ANSWER = re.compile(r"(\d{1,9})(?:(?:\s*(?:vs?\.?|[,;])\s*|\s+)(\d{1,9}))?[.,;]?", re.IGNORECASE)
 
 
 def walk_through(arguments: dict[str, Any], options: Namespace) -> None:
     plan = best_plan(**arguments)
     if not plan.win and plan.garrisons():
-        print(GARRISONS_LOST)
         arguments["leave"] = {}
         plan = best_plan(**arguments)
+        if plan.win:
+            print("The garrisons cannot be kept. Going on for the targets alone.")
+    if not plan.win:
+        print(plan)
+        return
     print(HOW, *notes(plan), "", sep="\n")
-    if plan.win and plan.placement:
+    if plan.placement:
         print(placing(plan.placement))
     history = [Progress(plan, plan, moved=0)]
     try:
@@ -39,44 +43,51 @@ def walk_through(arguments: dict[str, Any], options: Namespace) -> None:
 def _next_line(history: list[Progress]) -> bool:
     """Give the next order, and act on the answer. Returns whether the dialog goes on."""
     plan = history[-1].plan
-    if plan and plan.win:
+    is_over = not plan or not plan.win
+    if plan and not is_over:
         step = plan.orders[0]
         print(plan.title())
         print(attack_order(step.source, step.armies, step.target, step.defenders, step.stop_at))
         prompt = f"Left in {step.source} (and in {step.target})? "
     else:
         print("No plan has a chance now." if plan else "Every target is taken.")
-        if len(history) == 1:
-            return False
         prompt = "Type undo, or press Enter to end. "
     print(prompt, end="" if sys.stdin.isatty() else "\n", flush=True)
     line = sys.stdin.readline()
-
-    if line.strip().lower() == "undo":
-        if len(history) > 1:
-            history.pop()
-        else:
-            print("riskstats: there is nothing to undo", file=sys.stderr)
-    elif not line or not plan or not plan.win:
+    answer = line.strip()
+    if not line or (is_over and not answer):
         return False
-    elif line.strip():
-        try:
-            history.append(_battle(plan, line))
-        except (TypeError, ValueError) as error:
-            print(f"riskstats: {error}", file=sys.stderr)
+
+    try:
+        if answer.lower() == "undo":
+            _undo(history)
+        elif is_over:
+            raise ValueError(f"there is no attack left to make, so {quote(answer)} means nothing")
+        elif plan and answer:
+            history.append(_battle(plan, answer))
+    except ValueError as error:
+        print(f"riskstats: {error}", file=sys.stderr)
     print()
     return True
 
 
-def _battle(plan: Plan, line: str) -> Progress:
-    words = re.split(r"\s*(?:vs?\.?|[,;\s])\s*", line.strip())
-    if len(words) > 2:
-        raise ValueError(f"give the armies left and any defenders left, as 7 or 1 3, not {quote(line.strip())}")
-    progress = follow(plan, *(whole_number("armies left", word) for word in words))
+def _undo(history: list[Progress]) -> None:
+    if len(history) == 1:
+        raise ValueError("there is nothing to undo")
+    history.pop()
+
+
+def _battle(plan: Plan, answer: str) -> Progress:
+    numbers = ANSWER.fullmatch(answer)
+    if not numbers:
+        raise ValueError(f"give the armies left and any defenders left, as 7 or 1 3, not {quote(answer)}")
+    left, defenders_left = map(int, numbers.groups(default="0"))
+    progress = follow(plan, left, defenders_left)
     if progress.moved:
         print(f"Move {progress.moved} into {plan.orders[0].target}.")
     if progress.garrisons_lost:
-        print(GARRISONS_LOST)
+        goes_on = " Going on for the targets alone." if progress.plan and progress.win else ""
+        print(f"The garrisons can no longer be kept.{goes_on}")
     return progress
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import riskstats as rs
@@ -82,23 +83,30 @@ def _arguments(options: Namespace) -> dict[str, Any]:
 
 def _entries(flag: str, words: list[str] | None, names: Collection[str]) -> dict[str, str]:
     """Entries such as `peru=3`, `new guinea = 2,` or `siam:4`, however the shell has cut them into words."""
+    awkward = [name for name in names if re.search("[=:]", name)]  # these are never cut
+
+    def awkward_name(word: str) -> str:
+        return max((name for name in awkward if word.startswith(f"{name}=")), key=len, default="")
+
     pairs = []
-    loose = []
-    for word in words or ():
-        name, _, value = word.rpartition("=")
-        if name in names and re.search("[=:]", name):  # a board's own name is never cut
-            pairs.append((name, value))
+    for name, run in groupby(words or (), awkward_name):
+        if name:
+            pairs += [(name, word.removeprefix(f"{name}=")) for word in run]
         else:
-            loose.append(word)
-    text = re.sub(r"\s*([=:+])\s*", r"\1", " ".join(loose))
-    if rest := ENTRY.sub("", text).strip():
-        example = "plan --mine siam=16 --take aus=2"
-        raise ValueError(f"{flag} takes entries with =, as in {example}; {quote(rest)} is not one")
+            pairs += _loose_pairs(flag, " ".join(run))
     entries: dict[str, str] = {}
-    for place, value in ENTRY.findall(text) + pairs:
+    for place, value in pairs:
         if entries.setdefault(place.strip(), value) != value:
             raise ValueError(f"{flag} names {quote(place.strip())} twice, with different values")
     return entries
+
+
+def _loose_pairs(flag: str, typed: str) -> list[tuple[str, str]]:
+    text = re.sub(r"\s*([=:+])\s*", r"\1", typed)
+    if rest := ENTRY.sub("", text).strip():
+        example = "plan --mine siam=16 --take aus=2"
+        raise ValueError(f"{flag} takes entries with =, as in {example}; {quote(rest)} is not one")
+    return ENTRY.findall(text)
 
 
 def _as_data(plan: "Plan") -> dict[str, Any]:

@@ -104,8 +104,11 @@ def _move_in(policy: Policy, attack: Attack, typical: int) -> list[str]:
     else:
         likely = {endings.quantile(q, conquests) for q in (0.05, 0.25, 0.5, 0.75, 0.95)}
         likely.add(survivors)
-        sequels = {margin + keep: policy.sequel(attack, margin) for margin in sorted(likely)}
-        amount = listed([f"{each.moved} of {left} left" for left, each in sequels.items()], "or")
+        moved = {margin + keep: policy.sequel(attack, margin).moved for margin in sorted(likely)}
+        if len(set(moved.values())) == 1:
+            amount = f"{sequel.moved}"
+        else:
+            amount = listed([f"{armies} of {left} left" for left, armies in moved.items()], "or")
     return [f"Move in {amount}." if typical > 0 else f"If it conquers, move in {amount}."]
 
 
@@ -145,7 +148,8 @@ def title(position: Position, chance: str, simplified: bool) -> str:
         garrisons = [
             f"{armies} {'each in' if names[1:] else 'in'} {listed(names)}" for armies, names in holders.items()
         ]
-        aim += f" and hold {', and '.join(garrisons)}"
+        has_lists = any(names[1:] for names in holders.values())
+        aim += f" and hold {', and '.join(garrisons) if has_lists else listed(garrisons)}"
     rules = set(map(str, position.rules.values()))
     terms = f"{rules.pop() if len(rules) == 1 else 'mixed'} rules"
     if position.balanced_blitz:
