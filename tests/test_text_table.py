@@ -31,7 +31,7 @@ STRATEGY = [
     "cuts 10 v 10 from 56.8% to 45.3%",
     "gives away at most 0.54 percentage points",
     "is +2.86 armies if you stop at the right moment, and +2.63 if you fight to the end",
-    "retreating at 7 wins 50.7% of the time, and leaving 7 at home 35.9%",
+    "To spare 7 of 11 against 5, retreating wins 50.7%, and leaving them home 35.9%",
     "D. Glass and T. Neller",
     "G. Koole solved this game",
 ]

@@ -34,7 +34,7 @@ DICE = [
     "it is 581/791 (73.5%), 2275/4109 (55.4%), 9765/22127 (44.1%) and 44811/122141 (36.7%)",
     "the attacker wins 41.7% of the pairs at 1 v 1",
     "With 9 sixes among 30 dice you might grumble, but fair dice stray this far 53% of the time",
-    "100 rounds give it away about 97% of the time by their faces, but only 7% by the armies lost",
+    "Over 100 rounds, counting faces catches that 97% of the time, and counting losses only 7%",
     "Fair dice would give about 22, 20 and 18",
     "Our own dice pass",
 ]

@@ -41,7 +41,7 @@ def campaign(attack: paths.Campaign, *, most: int | None = None, ax: Axes | None
         rows.append((place, number, attack.shown(number - 1), stopped, average))
 
     labels = [f"{number}\n({attack.defenders[number - 1]:,})" for number in numbers]
-    ax.set_xticks(range(len(numbers)), labels, size="small")
+    ax.set_xticks(range(len(numbers)), labels, size="small" if len(numbers) < 7 else "x-small")
     ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", ylim=(0, 1.02))
     ax.set_xlim(-0.6, len(numbers) - 0.4)
     style.percent_ticks(ax.yaxis)
