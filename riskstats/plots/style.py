@@ -63,10 +63,10 @@ def current(ax: Axes | None) -> Axes:
     return ax
 
 
-def color_bar(ax: Axes, shades: ScalarMappable, label: str) -> Axis:
+def color_bar(ax: Axes, colors: ScalarMappable, label: str) -> Axis:
     """A color bar that belongs to the panel, and so moves with it. Returns its axis."""
     beside = ax.inset_axes((1.03, 0, 0.04, 1))
-    bar = ax.figure.colorbar(shades, cax=beside, label=label)
+    bar = ax.figure.colorbar(colors, cax=beside, label=label)
     bar.outline.set_visible(False)
     return bar.ax.yaxis
 
