@@ -155,7 +155,7 @@ def test_balanced_blitz_is_explained(visit, address):
     assert "Balanced Blitz" in shown(page, "event")
     note = page.inner_text("#calc-blitz-note")
     assert "toward the favorite" in note
-    assert f"Fair dice give this attack {rs.battle(15, 10).shown()}." in note
+    assert f"is 100% by Balanced Blitz, and {rs.battle(15, 10).shown()} with fair dice." in note
     page.press("#calc-round", "Enter")
     assert "untick it to roll" in shown(page, "note")
     assert shown(page, "attackers-left") == "15"
@@ -340,7 +340,8 @@ def test_the_state_that_the_live_map_shares(visit, address, tmp_path):
     assert (battle["attackers"], battle["defenders"], battle["rules"]["text"]) == (20, 3, "capital")
     page.evaluate("Risk.State.setView({ size: '50' })")
     page.evaluate("Risk.State.setBattle({ attackers: 30 })")
-    assert search(page) == query.replace("200", "50").replace("21", "31")
+    own_battle = "map-attackers=31&map-defenders=3&map-rules=capital"
+    assert search(page) == query.replace("200", f"50&{own_battle}")
 
     page.goto(address + query)
     page.evaluate("scrollTo(0, 0)")
@@ -388,15 +389,19 @@ def test_a_rolled_battle_is_kept(visit, address, browser_name):
     assert top_of(page, "#calc-round") == button_top
     board = page.locator("#calc-board").bounding_box()
     assert 0 <= board["y"] <= 480 - board["height"]
-    after_ten = shown(page, "board")
+    after_ten = shown(page, "standing")
+    page.get_by_label("Balanced Blitz (2021 version)").check()
+    assert shown(page, "note") == "Balanced Blitz rolls no dice, so this battle goes on with fair ones."
+    page.get_by_label("Balanced Blitz (2021 version)").uncheck()
 
     enter(page, attackers="", rules="zombies")
     page.reload()
     if browser_name == "chromium":  # Playwright cannot follow Firefox back to another page
         page.goto("about:blank")
         page.go_back()  # the page is made anew from its history entry, as in a restored tab
-    assert shown(page, "board") == after_ten
+    assert shown(page, "standing") == after_ten
     assert "still rolling the battle that you began: 40 v 30" in shown(page, "note")
+    assert top_of(page, "#calc-note") < top_of(page, "#calc-standing")
 
     page.click("#calc-finish")
     attackers, defenders = armies_left(page)
@@ -412,7 +417,7 @@ def test_a_rolled_battle_is_kept(visit, address, browser_name):
     assert float(ratio) == pytest.approx((30 - defenders) / (40 - attackers), abs=0.0051)
     for button in ("restart", "undo", "undo"):
         page.click(f"#calc-{button}")
-    assert shown(page, "board") == after_ten
+    assert shown(page, "standing") == after_ten
 
 
 def marked_bar(page):
@@ -446,21 +451,25 @@ def test_a_finished_battle_is_set_against_the_odds(visit, address):
     enter(page, attackers=9)
     assert not texts(page, ".rolled")
     assert shown(page, "note") == "This was your last battle: 41 v 4, under classic rules. Roll to begin the new one."
+    page.locator("#calc-round").evaluate("(button) => button.scrollIntoView({ block: 'center' })")
+    button_top = top_of(page, "#calc-round")
     page.click("#calc-round")
     assert armies_left(page) == [7, 4]
+    assert top_of(page, "#calc-round") == pytest.approx(button_top, abs=1)
 
 
 @chromium_only
 def test_rolling_along_a_path_and_to_the_limit(visit, address):
     page = visit(f"{address}?attackers=7&on-board=1&defenders=3,2,6,5&leave=2,9,1&rules=attacker.bonus=9,9", width=320)
     page.click("#calc-finish")
-    assert armies_left(page) == [5, 2]
+    assert armies_left(page) == [5, 0]
+    assert shown(page, "defenders-caption") == "next territory: 2"
     assert shown(page, "headline").endswith("Territory 1 falls.")
     assert shown(page, "garrison") == "2 armies stay there; 4 can go on."
     assert texts(page, "#calc-attacker-dice sup")[0] == "+9"
     assert not layout_faults(page)
     page.click("#calc-finish")
-    assert armies_left(page) == [1, 6]
+    assert armies_left(page) == [1, 0]
     assert shown(page, "garrison") == "4 armies stay there; none can go on."
     assert shown(page, "luck") == "Luck had no part in it."
     assert marked_bar(page) == "11 defenders left"

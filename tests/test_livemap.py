@@ -253,6 +253,7 @@ def test_a_reader_chooses_a_view_and_the_address_keeps_it(visit, both):
 
     shared = opened(visit, page.evaluate("location.href"))
     assert (query(shared)["map"], query(shared)["size"]) == ("q29", "42")
+    assert [query(shared)[key] for key in ("attackers", "defenders", "rules")] == ["11", "10,3", "classic"]
     assert reads(shared, "24 v 14") == signed(battle.quantile(0.29))
     assert 0 <= shared.locator("#live-map").bounding_box()["y"] < 100
     assert shared.get_by_role("radio", name="Quantile").is_checked()
@@ -261,6 +262,8 @@ def test_a_reader_chooses_a_view_and_the_address_keeps_it(visit, both):
     shared.get_by_role("button", name="Open in the calculator").click()
     shared.locator("#calc-win", has_text=f"{battle.win:.1%}").wait_for()
     assert 0 <= shared.locator("#calculator").bounding_box()["y"] < 300
+    sent = {"map": "survival", "size": "42", "attackers": "25", "defenders": "14", "rules": "capital", "on-board": "1"}
+    assert query(shared) == sent
 
 
 @chromium_only
@@ -275,6 +278,9 @@ def test_a_wrong_view_is_named_and_can_be_mended(visit, alone):
     assert reads(page, "12 v 10") == "0%"
     assert "900 v 10 is off the map" in page.inner_text("#live-map") and page.inner_text("#live-mistake") == ""
     assert page.locator("#live-border").is_hidden()
+    aside = page.locator("#live-aside").bounding_box()
+    reading = page.locator("#live-map .reading").bounding_box()
+    assert aside["x"] + aside["width"] < reading["x"] + reading["width"]
 
 
 @chromium_only

@@ -149,6 +149,7 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     page = visit(address, width=320, height=640)
     assert page.locator(".gallery a").count() == 11
     assert len(page.inner_text("header").split()) <= 70
+    assert page.inner_text("header summary") == "Exact odds for classic Risk, beside an earlier study’s rules."
     finding = page.locator(".chapter strong").first
     assert "56.8%" in finding.inner_text()
     assert finding.evaluate("(words) => words.getBoundingClientRect().bottom") < 640

@@ -60,7 +60,7 @@ function showBattle() {
   map.mark(part("frame"), battle);
   write("battle", versus(battle));
   write("value", map.write(map.value(attackers, defenders)));
-  write("aside", versus(asked) === versus(battle) ? "" : `(${versus(asked)} is off the map)`);
+  write("aside", versus(asked) === versus(battle) ? "" : `${versus(asked)} is off the map;`);
 
   drawRibbon(part("row"), map, battle, "attackers");
   drawRibbon(part("column"), map, battle, "defenders");

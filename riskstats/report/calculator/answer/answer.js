@@ -54,9 +54,10 @@ const Answer = (() => {
     part("endings").classList.remove("stale");
   }
 
-  function* compareWithFairDice({ attackers, path }) {
-    const { taken } = yield* Battle.solve(attackers, path, false);
-    say("fair", `Fair dice give this attack ${inWords(taken.at(-1))}.`);
+  function* compareWithFairDice({ attackers, path }, blitzOutcome) {
+    const fairOutcome = yield* Battle.solve(attackers, path, false);
+    const [blitz, fair] = [blitzOutcome, fairOutcome].map(({ taken }) => inWords(taken.at(-1)));
+    say("fair", `The chance is ${blitz} by Balanced Blitz, and ${fair} with fair dice.`);
   }
 
   function* findNeeded({ path, behind, blitz }) {
@@ -84,7 +85,7 @@ const Answer = (() => {
     showWaiting(question);
     const outcome = yield* Battle.solve(question.attackers, question.path, question.blitz);
     showOutcome(outcome, question.behind);
-    if (question.blitz) yield* compareWithFairDice(question);
+    if (question.blitz) yield* compareWithFairDice(question, outcome);
     yield* findNeeded(question);
   }
 

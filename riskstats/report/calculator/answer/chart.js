@@ -46,8 +46,8 @@ const Chart = (() => {
       column.classList.toggle("chosen", other === index);
     }
     const bar = drawn[index];
-    const span = endings.width > 1 ? `; each spans ${endings.width}` : "";
-    say("reading", bar ? `${endingOf(bar)}: ${chanceOf(bar)}` : `Tap or point at a bar${span}.`);
+    const advice = endings.width > 1 ? `Tap a bar. Each groups ${endings.width} endings.` : "Tap or point at a bar.";
+    say("reading", bar ? `${endingOf(bar)}: ${chanceOf(bar)}` : advice);
   }
 
   function draw() {

@@ -2,7 +2,7 @@
 // The rolled battle is in the history entry, which a reload and a restored tab bring back.
 const Address = (() => {
   const CALCULATOR = "#overview-your-own-battle";
-  const VIEW_KEYS = ["map", "size"];
+  const VIEW_KEYS = ["map", "size", "map-attackers", "map-defenders", "map-rules"];
   const query = new URLSearchParams(location.search); // as the page was opened
   const hasBattle = Object.keys(Keys.ABSENT).some((key) => query.has(key));
   const hasMap = query.has("map");
@@ -39,9 +39,9 @@ const Address = (() => {
   }
 
   function write({ form, view, fight, dropped }, anchor) {
-    const keys = Object.entries({ ...view, ...Keys.fromForm(form) });
-    const needed = keys.filter(([key, value]) => value || key in DATA.start);
-    const search = needed.map(([key, value]) => written(key, value)).join("&");
+    const ofView = Object.entries(view).filter(([, value]) => value !== null);
+    const ofForm = Object.entries(Keys.fromForm(form)).filter(([key, value]) => value || key in DATA.start);
+    const search = [...ofView, ...ofForm].map(([key, value]) => written(key, value)).join("&");
     try {
       history.replaceState({ calculator: { fight, dropped } }, "", `?${search}${anchor}`);
     } catch {

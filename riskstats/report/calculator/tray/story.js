@@ -46,18 +46,19 @@ const Story = (() => {
   }
 
   // Why the tray is not as the form would have it, given a Turns.survey.
-  function note({ asked, question, fight, isEarlier, goesOn, roundsLeft, starts }) {
+  function note({ asked, question, fight, isEarlier, isOther, goesOn, roundsLeft, starts }) {
     const sentences = [];
-    if (isEarlier && goesOn) {
+    if (isOther && goesOn) {
       sentences.push(`You are still rolling the battle that you began: ${battle(question)}.`);
-      sentences.push("Press “New battle” for the one that you have entered since.");
+      if (!asked.blitz) sentences.push("Press “New battle” for the one that you have entered since.");
     }
     if (isEarlier && !goesOn) sentences.push(`This was your last battle: ${battle(question)}.`);
     if (isEarlier && starts) sentences.push("Roll to begin the new one.");
     if (roundsLeft === 0 && !fight.isOver) sentences.push(`Rolling stops at ${number(DATA.most.rounds)} rounds.`);
+    if (asked.blitz && goesOn) sentences.push("Balanced Blitz rolls no dice, so this battle goes on with fair ones.");
     if (asked.blitz && !goesOn) sentences.push("Balanced Blitz rolls no dice: untick it to roll.");
     return sentences.join(" ");
   }
 
-  return { bonus, round, headline, garrison, tally, note };
+  return { bonus, round, hasJustMovedOn, headline, garrison, tally, note };
 })();

@@ -6,9 +6,14 @@ const Tray = (() => {
     const mostArmies = Math.max(attackers + behind, ...path.map((territory) => territory.defenders));
     part("board").classList.toggle("hundreds", mostArmies >= 100);
     say("attackers-left", String(fight.attackers + behind));
-    say("defenders-left", String(fight.defenders));
     say("attackers-caption", behind ? `${number(fight.attackers)} can fight` : "");
-    say("defenders-caption", path.length > 1 ? `territory ${fight.place + 1} of ${path.length}` : "");
+    if (Story.hasJustMovedOn(fight)) {
+      say("defenders-left", "0"); // in the territory whose dice are on show
+      say("defenders-caption", `next territory: ${fight.defenders}`);
+    } else {
+      say("defenders-left", String(fight.defenders));
+      say("defenders-caption", path.length > 1 ? `territory ${fight.place + 1} of ${path.length}` : "");
+    }
   }
 
   function fateOf(die) {
@@ -103,7 +108,10 @@ const Tray = (() => {
 
   for (const [name, turn] of Object.entries(Turns.buttons)) {
     part(name).addEventListener("click", () => {
+      const top = () => part(name).getBoundingClientRect().top;
+      const topBefore = top();
       State.change(turn(State.get()), Address.CALCULATOR);
+      scrollBy({ top: top() - topBefore, behavior: "instant" }); // the note may have come or gone
       part("board").scrollIntoView({ block: "nearest", behavior: "instant" });
     });
   }

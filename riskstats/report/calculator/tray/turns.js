@@ -18,6 +18,7 @@ const Turns = (() => {
   //   asked      the question in the form
   //   question   that of the battle on the tray, and `fight` how it stands; null if there is none to show
   //   isEarlier  the form has changed since this battle began
+  //   isOther    it has changed in more than Balanced Blitz
   //   goesOn     a roll continues this battle, which has `roundsLeft` before the limit
   //   starts     a roll begins the battle in the form
   function survey(state) {
@@ -27,9 +28,10 @@ const Turns = (() => {
     const fight = question.mistakes.length ? null : replayed(question, state.fight?.rolls ?? []);
     const roundsLeft = DATA.most.rounds - (fight?.rounds.length ?? 0);
     const isEarlier = hasBegun && !isSameBattle(asked, question);
+    const isOther = hasBegun && !isSameBattle({ ...asked, blitz: false }, question);
     const goesOn = hasBegun && !fight.isOver && roundsLeft > 0;
     const starts = canBeRolled(asked) && (!hasBegun || (isEarlier && !goesOn));
-    return { asked, question, fight, isEarlier, goesOn, roundsLeft, starts };
+    return { asked, question, fight, isEarlier, isOther, goesOn, roundsLeft, starts };
   }
 
   function roll(state, mostRounds) {
