@@ -164,6 +164,7 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> RollsByLosses:
     for x and y powers of two, so large that the polynomial is one integer whose digits are the coefficients.
     """
     pairs = pairs_compared(rules, attack, defense)
+    hand_size = {"attacker": attack, "defender": defense}
     faces = {"attacker": rules.attacker.faces[0], "defender": rules.defender.faces[0]}
     all_rolls = faces["attacker"] ** attack * faces["defender"] ** defense
     digit = all_rolls.bit_length()
@@ -173,12 +174,14 @@ def count_by_faces(rules: Rules, attack: int, defense: int) -> RollsByLosses:
         """Deal a side its dice with this face. The pairs that they complete go to the `winner`."""
         after: Counter[tuple[int, int]] = Counter()
         for (ours, theirs), rolls in states.items():
-            left = attack - ours if side == "attacker" else defense - theirs
+            dealt, opposite = (ours, theirs) if side == "attacker" else (theirs, ours)
+            left = hand_size[side] - dealt
             most = left if face <= faces[side] else 0
             fewest = left if face == 1 else 0
+            open_pairs = max(min(opposite, pairs) - dealt, 0)  # dice of the other side that wait for one of ours
             for more in range(fewest, most + 1):
                 state = (ours + more, theirs) if side == "attacker" else (ours, theirs + more)
-                completed = min(*state, pairs) - min(ours, theirs, pairs)
+                completed = more if more < open_pairs else open_pairs
                 after[state] += (rolls * comb(left, more)) << (shift[winner] * completed)
         return after
 

@@ -4,6 +4,7 @@ import math
 import textwrap
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import pairwise
 from typing import Any
@@ -59,7 +60,9 @@ class Picture:
             canvas.draw()
             self._cells = [self._whole(heading)]
         self._image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        self.png = self._encoded("png", dpi=(DPI, DPI))
+        with ThreadPoolExecutor(1) as other_core:
+            self._webp = other_core.submit(_compressed, self._image.copy(), "webp", lossless=True, method=1, quality=0)
+            self.png = _compressed(self._image, "png", dpi=(DPI, DPI), compress_level=3)
 
     def file(self, kind: str, dpi: int) -> bytes:
         if kind == "png" and dpi == DPI:
@@ -68,9 +71,8 @@ class Picture:
 
     def for_page(self) -> dict[str, Any]:
         """The image, with the cut of each panel and of each key of the legend, and the values under the pointer."""
-        webp = self._encoded("webp", lossless=True, method=1, quality=0)
         return {
-            "image": b64encode(webp).decode(),
+            "image": b64encode(self._webp.result()).decode(),
             "size": self._image.size,
             "panels": [self._panel(ax, cell) for ax, cell in zip(self.figure.axes, self._cells)],
             "legend": [self._key(label) for label in self._legend],
@@ -100,10 +102,11 @@ class Picture:
         y = self._image.height - box.y1
         return [round(number) for number in (box.x0, y, box.width, box.height)]
 
-    def _encoded(self, kind: str, **options: Any) -> bytes:
-        buffer = BytesIO()
-        self._image.save(buffer, kind, **options)
-        return buffer.getvalue()
+
+def _compressed(image: Image.Image, kind: str, **options: Any) -> bytes:
+    buffer = BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
 
 
 def _letters(figure: Figure, per_inch: float) -> int:

@@ -9,24 +9,26 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import __version__
 from ..parameters import Parameters
 from ..simulator.many import checked_samples
-from . import folder, kernels, page
+from . import folder, kernels
 from .notebooks import CHAPTERS, Notebook, gather
-from .page.blocks import Part, part_of
 from .store import Store
 
+if TYPE_CHECKING:
+    from .page.blocks import Part
+
 LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
-SLOW = ("04_heatmaps", "06_strategy", "08_methods")
+SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "08_methods")
 UNCHANGED = "Any earlier outputs are unchanged."
 
 
 class _Finished(NamedTuple):
     notebook: Notebook
-    part: Part
+    part: "Part"
     was_kept: bool
 
 
@@ -39,7 +41,9 @@ def build(parameters: Parameters) -> None:
     try:
         with kernels.handling_signals(signal.default_int_handler), folder.workspace(out) as new:
             parts = _chapters(parameters, Store(out), new)
-            html = page.render(parts, parameters, versions, new)
+            from .page import render
+
+            html = render(parts, parameters, versions, new)
             if parameters.chapters is not None:
                 html = _without_dead_links(html)
             (new / folder.PAGE).write_text(html, encoding="utf-8", newline="\n")
@@ -60,7 +64,7 @@ def build(parameters: Parameters) -> None:
     print(f"Wrote figures/, data/ and {out / folder.PAGE}")
 
 
-def _chapters(parameters: Parameters, store: Store, new: Path) -> list[Part]:
+def _chapters(parameters: Parameters, store: Store, new: Path) -> list["Part"]:
     """The parts of the page, in order. Their files are written into `new`."""
     started = time.monotonic()
     notebooks = gather(parameters.notebooks, parameters.chapters)
@@ -97,6 +101,8 @@ def _finish(folders: dict[Notebook, Path], parameters: Parameters, store: Store)
     slow_first = sorted(jobs, key=lambda notebook: notebook.name not in SLOW)  # so that no core waits at the end
     with closing(kernels.run_all({notebook: jobs[notebook] for notebook in slow_first})) as results:
         for notebook, executed in results:
+            from .page.blocks import part_of  # slow to load, so it waits until the kernels are at work
+
             part = part_of(notebook, executed.cells, given[notebook])
             part["warnings"] += executed.warnings
             if notebook.ours:

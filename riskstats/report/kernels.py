@@ -23,6 +23,7 @@ from .notebooks import PACKAGE, Notebook
 
 HEARTBEAT = 10  # seconds without news before the build says what it is waiting for
 MOST_KERNELS = 6
+NO_HISTORY = "--HistoryManager.enabled=False"  # or each cell is written to a database
 HELP_AS_OUTPUT = "--InteractiveShell.display_page=True"  # what `len?` shows, as in JupyterLab
 
 
@@ -90,7 +91,8 @@ class _Kernel(AsyncKernelManager):
     """A kernel of this interpreter and this package, which works in `folder`. It exits if its parent is killed."""
 
     kernel_spec = KernelSpec(
-        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", HELP_AS_OUTPUT], language="python"
+        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", NO_HISTORY, HELP_AS_OUTPUT],
+        language="python",
     )
 
     def __init__(self, scratch: Path, folder: Path) -> None:

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import nbformat
 
@@ -102,10 +103,11 @@ def _assignments(source: str) -> dict[str, str]:
 
 def _bare(cell: Any) -> Any:
     """A cell with only what a build reads of it."""
-    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
-    make = makers.get(cell.cell_type, nbformat.v4.new_raw_cell)
+    kind = cell.cell_type if cell.cell_type in ("code", "markdown") else "raw"
     metadata = {"tags": sorted(tags(cell)), "jupyter": {"source_hidden": is_collapsed(cell)}}
-    bare = make(cell.source, metadata=metadata)
+    bare = nbformat.from_dict({"id": uuid4().hex, "cell_type": kind, "source": cell.source, "metadata": metadata})
+    if kind == "code":
+        bare.update(outputs=[], execution_count=None)
     if "attachments" in cell:
         bare.attachments = cell.attachments
     return bare

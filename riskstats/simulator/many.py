@@ -194,6 +194,9 @@ def _in_order(work: Callable[[int, Event], T], tasks: range, threads: int) -> It
     # chunk faults its arrays in afresh, which takes over a third of the time.
     np.empty(128 * CHUNK, np.uint8)
     abandon = Event()
+    if len(tasks) == 1:  # a small job is done sooner than a thread is started
+        yield from (work(task, abandon) for task in watched(tasks, "simulating"))
+        return
     under_way: deque[Future[T]] = deque()
     not_started = iter(tasks)
     with ThreadPoolExecutor(threads) as pool:
