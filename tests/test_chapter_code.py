@@ -6,9 +6,11 @@ again as a script's code among the notebook's names. Nothing is drawn, since the
 
 import ast
 import code
+import gc
 import json
 import re
 import sys
+import warnings
 from collections import deque
 from contextlib import redirect_stdout
 from html import unescape
@@ -116,9 +118,10 @@ def no_sheet(monkeypatch):
     monkeypatch.setattr(author, "sheet", lambda *_: plt.Figure())
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_each_block_runs_alone_and_each_cell_may_run_twice(built, shown, no_sheet, tmp_path, name):
+    gc.collect()  # what other tests left behind must not warn here
+    warnings.simplefilter("error")
     (notebook,) = gather(chosen=[name])
     on_page = boxes(built, name)
     places = deque(place for place, (kind, _) in enumerate(on_page) if kind == "code")

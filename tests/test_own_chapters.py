@@ -1,5 +1,6 @@
 """A reader's own notebooks, as a build runs them. Most tests share one build."""
 
+import gc
 import re
 import subprocess
 from base64 import b64decode
@@ -143,13 +144,15 @@ def test_a_build_draws_a_figure_only_to_publish_it(own):
     assert shown_first == never_shown == "1"
 
 
-def test_a_figure_appears_once_in_jupyter(tmp_path):
+def test_a_figure_appears_once_in_jupyter_and_no_socket_is_left_open(tmp_path, recwarn):
     write_notebook(tmp_path / "n.ipynb", *FIGURES[:5])
     [(_, executed)] = run_all({Notebook(tmp_path / "n.ipynb", ours=False): {}})
     analysis, publishing, together = ([output.data for output in cell.outputs] for cell in executed.cells[2:])
     assert ["image/png" in data for data in analysis] == [True, True]
     assert [data.get("text/markdown") for data in publishing] == ["**Apart**", "A caption."]
     assert ["image/png" in data for data in together] == [True, False]
+    gc.collect()
+    assert not [each for each in recwarn if re.search("event loop|zmq", str(each.message))]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Running notebooks side by side, in kernels that ignore the user's settings."""
 
+import asyncio
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 
 from ..simulator.many import cores
 from .execute import Executed, execute
@@ -48,6 +50,7 @@ def run_all(jobs: Mapping[Notebook, Mapping[str, Any]]) -> Generator[tuple[Noteb
             while busy := [future for future in pending if future.running()]:
                 wait(busy, 0.1)
                 kernels.end()  # one may have been about to start
+            kernels.close()
 
 
 def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
@@ -63,9 +66,11 @@ class _Kernels:
         self._scratch = scratch
         self._all: list[_Kernel] = []
         self._shared: dict[int, _Kernel] = {}  # by thread
+        self._loops: set[asyncio.AbstractEventLoop] = set()  # Jupyter makes one for each thread, and closes none
         (scratch / "matplotlibrc").touch()
 
     def run(self, notebook: Notebook, parameters: Mapping[str, Any]) -> Executed:
+        self._loops.add(ensure_event_loop())
         if notebook.ours:
             thread = threading.get_ident()
             if thread not in self._shared:
@@ -80,6 +85,13 @@ class _Kernels:
     def end(self) -> None:
         for kernel in self._all:
             kernel.end()
+
+    def close(self) -> None:
+        """Free the sockets, once no thread uses them."""
+        for kernel in self._all:
+            kernel.context.destroy(linger=0)
+        for loop in self._loops:
+            loop.close()
 
     def _new(self, folder: Path) -> "_Kernel":
         kernel = _Kernel(self._scratch, folder)
