@@ -106,5 +106,5 @@ def _digits(base: int, size: int, bits: BitGenerator) -> Counts:
     digits = (scaled >> 32).astype(np.int32)
     rejected = scaled.astype(np.uint32) < 2**32 % base
     if rejected.any():
-        return np.append(digits[~rejected], _digits(base, rejected.sum(), bits))
+        return np.append(digits[~rejected], _digits(base, int(rejected.sum()), bits))
     return digits
