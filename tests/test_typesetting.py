@@ -174,6 +174,13 @@ def test_nothing_runs_or_loads_and_the_build_says_so(part, html, gone, warning):
         assert [warning in each for each in made["warnings"]] == ([] if warning is None else [True])
 
 
+@pytest.mark.parametrize("name", ["int", "Vector", "mean", "filter", "my-name"])
+def test_an_unknown_tag_goes_without_the_words_after_it(part, name):
+    made = part(f"md:A List<{name}> of *armies*.")
+    assert html_of(made).strip() == "<p>A List of <em>armies</em>.</p>"
+    assert f"leaves out <{name.lower()}>" in made["warnings"][0]
+
+
 def test_an_outputs_style_sheet_stays_among_the_outputs(part):
     html = '<style>td > b, #T_1 { color: red }</style><table id="T_1"><tr><td>$x$ &lt; 1</td></tr></table>'
     made = part("x", outputs={"x": {"text/html": html}})

@@ -15,6 +15,8 @@ _ATTRIBUTES = (
 )
 _SCHEMES = {"http", "https", "mailto", "data", "attachment"}
 _WRAPPERS = {"html", "head", "body", "meta"}  # their loss is none
+_NOT_TEXT = {"script", "style", "iframe", "title", "template", "noscript"}  # these go with their contents
+_TAG = re.compile(r"""(?s)<!--.*?-->|</?([a-zA-Z][\w-]*)(?:[^<>"]|"[^"]*")*>""")
 
 
 def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[str]]:
@@ -23,15 +25,17 @@ def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[s
     An output may have style sheets, as a styled DataFrame does. They are confined to the outputs.
     """
     allowed = _TAGS | {"style"} if is_output else _TAGS
+    removed = {name.lower() for name in _TAG.findall(html) if name} - allowed - _WRAPPERS
+    # nh3 would take an unknown tag that has a name from MathML or SVG, as in List<int>, with all that follows it.
+    unknown = removed - _NOT_TEXT
     clean = nh3.clean(
-        html,
+        _TAG.sub(lambda tag: "" if (tag[1] or "").lower() in unknown else tag[0], html),
         tags=allowed,
-        clean_content_tags={"script", "style", "iframe", "title"} - allowed,
+        clean_content_tags=_NOT_TEXT - allowed,
         attributes={"*": set(_ATTRIBUTES.split())},
         attribute_filter=rewrite,
         url_schemes=_SCHEMES,
         link_rel=None,
     )
     clean = re.sub(r"(?s)(<style\b[^>]*>)(.*?)</style>", r"\1.output-html {\2}</style>", clean)
-    used = {tag.lower() for tag in re.findall(r"(?s)<!--.*?-->|<([a-zA-Z]\w*)", html) if tag}
-    return clean.replace("&nbsp;", "\N{NO-BREAK SPACE}"), sorted(used - allowed - _WRAPPERS)
+    return clean.replace("&nbsp;", "\N{NO-BREAK SPACE}"), sorted(removed)
