@@ -116,6 +116,18 @@ def test_a_turn_that_is_over_does_not_go_on_for_the_targets(follow, typed):
     assert "can no longer be kept.\n" in text and "Going on" not in text
 
 
+@pytest.mark.parametrize("garrison", [11, 20])
+def test_garrisons_may_be_given_up_from_the_start(follow, garrison):
+    text, _ = follow(f"--mine siam=9 --take india=2 --place 2 --leave siam={garrison}", "")
+    assert text.startswith("The garrisons cannot be kept. Going on")
+    assert "Place 2 in Siam." in text and f"{rs.battle(10, 2).win:.1%} to take 1 territory (" in text
+
+
+@pytest.mark.parametrize("mode", ["", "--follow"])
+def test_a_negative_number_to_place_is_refused(command, mode):
+    assert "--place must be a whole number from 0" in command(f"--mine siam=9 --take india=2 --place=-1 {mode}", code=2)
+
+
 def test_a_hopeless_start_places_no_armies(follow):
     text, _ = follow("--mine siam=1 china=1 --take india=3 middle=2 afgh=1 --place 2 --leave india=2", "")
     assert text.endswith("No plan has a chance: bring more armies, or take less.\n") and "Going on" not in text

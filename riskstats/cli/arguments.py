@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..inputs.checks import quote, suggestion
 from ..parameters import HELP, as_flag
-from . import plan
 
 SUMMARIES = {
     "odds": "the odds of a battle or a campaign",
@@ -23,6 +22,12 @@ ARMIES = {
     "needed": "each territory's defenders; with --defend, the attackers",
     "roll": "the attackers and the defenders",
     "table": "the most attackers and the most defenders",
+}
+PLAN_ARMIES = {
+    "mine": "your territories, with armies as on the board",
+    "take": "the territories or continents to take, with their defenders",
+    "through": "enemy territories to take only if that helps; you may give them all",
+    "leave": "armies to hold at the end (default: 1)",
 }
 EXAMPLES = {
     "odds": [
@@ -42,7 +47,11 @@ EXAMPLES = {
         ("needed 2 3 10", "the same for a path"),
         ("needed 10 --defend --chance 0.9", "defenders needed against 10"),
     ],
-    "plan": plan.EXAMPLES,
+    "plan": [
+        ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
+        ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
+        ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
+    ],
     "roll": [
         ("roll 200 150 --seed 1", "roll a long battle; the seed repeats it"),
         ("roll 8 5 --rounds", "show every roll"),
@@ -132,12 +141,24 @@ def _add_options(command: argparse.ArgumentParser, name: str) -> None:
         option("--chance", default="80%", help="80%%, 0.8 or 0,8 (default: 80%%)")
         option("--defend", action="store_true", help="find the defenders needed to hold")
     if name == "plan":
-        plan.add_arguments(command)
+        _add_plan_options(command)
     if name == "roll":
         option("--seed", metavar="N", help="the same seed gives the same rolls")
         option("--rounds", action="store_true", help="show each roll")
     if name == "table":
         option("--csv", action="store_true", help="print CSV, which is the default when piped")
+
+
+def _add_plan_options(command: argparse.ArgumentParser) -> None:
+    option = command.add_argument
+    for name, text in PLAN_ARMIES.items():
+        option(f"--{name}", nargs="+", action="extend", metavar="NAME=N", required=name in ("mine", "take"), help=text)
+    option("--rules-in", nargs="+", action="extend", metavar="NAME=RULES", help="for one territory, as china=capital")
+    option("--place", metavar="N", default="0", help="new armies to put on your territories first")
+    option("--board", metavar="FILE", help="your own board: a Conquest or Domination .map file, or JSON")
+    option("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
+    option("--tolerance", metavar="CHANCE", help="what a stack or stone must add to the chance (default: 0.1%%)")
+    option("--follow", action="store_true", help="read how each battle ended, and plan anew")
 
 
 def read_command(words: list[str]) -> argparse.Namespace:

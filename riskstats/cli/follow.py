@@ -7,31 +7,29 @@ from argparse import Namespace
 from typing import Any
 
 from ..inputs.checks import quote
-from ..planner.following import Progress, follow
+from ..planner.following import Progress, follow, planned
 from ..planner.orders import attack_order, notes, placing
-from ..planner.plan import Plan, best_plan
+from ..planner.plan import Plan
 from ..planner.position import Position
-from ..rules import Rules
+from .question import given_rules
 
 HOW = """After each battle, type the armies left in the attacking territory, and then any defenders left.
 Type undo to take a line back, or press Ctrl-C to stop."""
 ANSWER = re.compile(r"(\d{1,9})(?:(?:\s*(?:vs?\.?|[,;])\s*|\s+)(\d{1,9}))?[.,;]?", re.IGNORECASE)
 
 
-def walk_through(arguments: dict[str, Any], options: Namespace) -> None:
-    plan = best_plan(**arguments)
-    if not plan.win and plan.garrisons():
-        arguments["leave"] = {}
-        plan = best_plan(**arguments)
-        if plan.win:
-            print("The garrisons cannot be kept. Going on for the targets alone.")
-    if not plan.win:
+def walk_through(position: Position, place: int, tolerance: float, options: Namespace) -> None:
+    start = planned(position, tolerance, place)
+    plan = start.plan
+    if not plan or not plan.win:
         print(plan)
         return
+    if start.garrisons_lost:
+        print("The garrisons cannot be kept. Going on for the targets alone.")
     print(HOW, *notes(plan), "", sep="\n")
     if plan.placement:
         print(placing(plan.placement))
-    history = [Progress(plan, plan, moved=0)]
+    history = [start]
     try:
         while _next_line(history):
             pass
@@ -93,7 +91,7 @@ def _battle(plan: Plan, answer: str) -> Progress:
 
 def _command(position: Position, options: Namespace) -> str:
     """The command for a position, with the other options as they were typed."""
-    usual = Rules.parse(options.rules or "classic")
+    usual = given_rules(options)
     local = {name: position.rules[name] for name in position.take | position.through if position.rules[name] != usual}
     lists: dict[str, dict[str, Any]] = {
         "--mine": position.mine,

@@ -14,12 +14,16 @@ from .armies import read_armies
 Answer = dict[str, Any]
 
 
+def given_rules(options: Namespace) -> Rules:
+    return Rules.parse("classic" if options.rules is None else options.rules)
+
+
 class Question:
     """A command's options. `asked` gathers them as they go into its answer."""
 
     def __init__(self, options: Namespace) -> None:
         self.options = options
-        self.rules = Rules.parse("classic" if options.rules is None else options.rules)
+        self.rules = given_rules(options)
         self.behind = 1 if options.on_board else 0  # the army that stays behind, if the user counts it
         self.asked: Answer = {"rules": str(self.rules), "on_board": options.on_board}
         self.retreat_at = 0

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from .. import parameters
 from ..inputs.checks import BeyondLimit
-from . import needed, odds, plan, roll, rules, table
+from . import needed, odds, roll, rules, table
 from .question import Answer, Question
 
 MODULES = {"odds": odds, "needed": needed, "roll": roll, "table": table, "rules": rules}
@@ -17,6 +17,8 @@ def run(options: Namespace) -> None:
     if options.command == "report":
         return _report(options)
     if options.command == "plan":
+        from . import plan  # only now, so that the other commands start sooner
+
         return plan.run(options)
     try:
         answer = MODULES[options.command].answer(Question(options))

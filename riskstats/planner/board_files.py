@@ -116,7 +116,8 @@ def _domination(sections: Sections) -> Board:
             raise ValueError(f"{line.where}: two countries have the number {own}")
         if int(continent) not in continents:
             raise ValueError(f"{line.where}: [continents] has no number {continent}")
-        countries[int(own)] = Territory(line.where, name, [], continents[int(continent)], _position(x, y))
+        territory = Territory(line.where, name, [], continents[int(continent)], _position(x, y))
+        countries[int(own)] = territory
     borders = _borders(sections.get("borders", []), countries)
     territories = []
     for number, country in countries.items():

@@ -14,7 +14,7 @@ class Progress(NamedTuple):
 
     position: Position
     plan: Plan | None
-    moved: int
+    moved: int = 0
     garrisons_lost: bool = False
 
     @property
@@ -33,7 +33,7 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
 
     def anew(moved: int) -> Progress:
         position = plan.after_battle(step.source, step.target, left, defenders_left, moved)
-        return _replanned(position, moved, plan.tolerance)
+        return planned(position, plan.tolerance)._replace(moved=moved)
 
     obeyed = left == step.stop_at if defenders_left else left > step.stop_at
     continued = plan.after(left, defenders_left) if obeyed else None
@@ -54,13 +54,13 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
     return max(options, key=lambda option: (not option.garrisons_lost, option.win))
 
 
-def _replanned(position: Position, moved: int, tolerance: float) -> Progress:
-    """With the garrisons if they can all still be kept, and otherwise for the targets alone."""
-    if not position.shortfall():
+def planned(position: Position, tolerance: float, place: int = 0) -> Progress:
+    """A plan with the garrisons if they can all still be kept, and otherwise for the targets alone."""
+    if sum(position.shortfall().values()) <= place:
         if not position.take:
-            return Progress(position, None, moved)
-        plan = plan_for(position, 0, tolerance)
+            return Progress(position, None)
+        plan = plan_for(position, place, tolerance)
         if plan.win or not position.garrisons():
-            return Progress(plan, plan, moved)
-    for_targets = _replanned(replace(position, leave={}), moved, tolerance)
+            return Progress(plan, plan)
+    for_targets = planned(replace(position, leave={}), tolerance, place)
     return for_targets._replace(garrisons_lost=True)

@@ -11,7 +11,7 @@ import numpy as np
 from ..inputs.checks import flag, quote, real, whole
 from ..outcome import as_shown
 from ..outputs.words import percent
-from ..rules import Rules
+from ..rules import Rules, as_rules
 from .board import Board, as_board
 from .orders import COLUMNS, Step, notes, placing, title, typical_steps
 from .policy import Attack, Policy
@@ -21,6 +21,7 @@ from .selection import Selector
 if TYPE_CHECKING:
     import pandas as pd
 
+TOLERANCE = 0.001
 TYPICAL = """Move in no fewer than a full hand of dice, or all that you can.
 Later armies are those of a typical success. If the dice stray far, plan again: --follow does so after each battle."""
 
@@ -35,7 +36,7 @@ def best_plan(
     rules: Rules | str | Mapping[str, Rules | str] = "classic",
     board: Board | str | Mapping[str, Iterable[str]] = "classic",
     balanced_blitz: bool = False,
-    tolerance: float = 0.001,
+    tolerance: float = TOLERANCE,
 ) -> "Plan":
     """The plan most likely to take every territory of `take` in one turn. Armies are as on the board.
 
@@ -52,9 +53,15 @@ def best_plan(
     place = whole("place", place, 0, MAX_STACK)
     if not 0 <= real("tolerance", tolerance) < 1:
         raise ValueError(f"tolerance must be 0 or more and below 1, such as 0.001, not {quote(tolerance)}")
-    through = {} if through is None else through
-    leave = {} if leave is None else leave
-    position = read_position(as_board(board), mine, take, through, leave, rules, blitz)
+    given = {
+        "mine": mine,
+        "take": take,
+        "through": {} if through is None else through,
+        "leave": {} if leave is None else leave,
+        "rules": rules if isinstance(rules, Mapping) else {},
+    }
+    usual_rules = Rules() if isinstance(rules, Mapping) else as_rules(rules)
+    position = read_position(as_board(board), given, usual_rules, blitz)
     return plan_for(position, place, float(tolerance))
 
 

@@ -1,6 +1,6 @@
 """A position on the board: checked as the player gives it, and numbered for the search."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,31 +51,26 @@ class Position:
         return Position(self.board, mine, take, through, self.leave, self.rules, self.balanced_blitz)
 
 
-def own_armies(board: Board, mine: Any, take: Any, through: Any) -> Armies:
-    """`mine` by territory. A continent leaves out what `take` and `through` name."""
-    named = board.spread("take", take, skip=board.neighbors)
-    named |= board.spread("through", through, skip=board.neighbors)
-    return _armies(board, "mine", mine, skip=named)
+def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, blitz: bool) -> Position:
+    """The position that a player means, or an error that names the fault.
 
+    `given` has mine, take, through, leave and rules, each by territory or continent.
+    """
 
-def _armies(board: Board, argument: str, entries: Any, skip: Any) -> Armies:
-    given = board.spread(argument, entries, skip)
-    return {name: whole(f"{argument} for {name}", armies, 1, MAX_STACK) for name, armies in given.items()}
+    def armies(argument: str, skip: Collection[str]) -> Armies:
+        entries = board.spread(argument, given[argument], skip)
+        return {name: whole(f"{argument} for {name}", entries[name], 1, MAX_STACK) for name in entries}
 
-
-def read_position(board: Board, mine: Any, take: Any, through: Any, leave: Any, rules: Any, blitz: bool) -> Position:
-    """The position that a player means, or an error that names the fault."""
-    mine = own_armies(board, mine, take, through)
-    take = _armies(board, "take", take, skip=mine)
-    through = _armies(board, "through", through, skip=mine | take)
+    # A continent leaves out the territories that another argument has claimed, and a name claims its own first.
+    named_enemies = armies("take", skip=board.neighbors) | armies("through", skip=board.neighbors)
+    mine = armies("mine", skip=named_enemies)
+    take = armies("take", skip=mine)
+    through = armies("through", skip=mine | take)
     others = board.neighbors.keys() - mine - take.keys()
-    leave = _armies(board, "leave", leave, skip=others)
+    leave = armies("leave", skip=others)
     enemies = take | through
-    if isinstance(rules, Mapping):
-        rules = dict.fromkeys(enemies, "classic") | board.spread("rules", rules, mine)
-    else:
-        rules = dict.fromkeys(enemies, rules)
-    rules = {name: as_rules(each) for name, each in rules.items()}
+    local_rules = board.spread("rules", given["rules"], skip=mine)
+    rules = {name: as_rules(each) for name, each in local_rules.items()}
 
     for names, fault in (
         (mine.keys() & enemies, "cannot be both yours and the enemy's"),
@@ -90,7 +85,8 @@ def read_position(board: Board, mine: Any, take: Any, through: Any, leave: Any, 
     if not take:
         raise ValueError("take must name a territory that is not yours")
     whole("the number of territories in take", len(take), 1, MAX_TARGETS)
-    return Position(board, mine, take, through, leave, {name: rules[name] for name in enemies}, blitz)
+    rules = {name: rules.get(name, usual_rules) for name in enemies}
+    return Position(board, mine, take, through, leave, rules, blitz)
 
 
 class Field:
