@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from riskstats.chapter import Chapter, by_rules, jupyter
+from riskstats.parameters import read
+from riskstats.report.page import render
 
 GAMES = pd.DataFrame({"player": ["Ann", "Bo", "Ann"], "won": [1, 2, 5]})
 
@@ -74,3 +76,15 @@ def test_values(published, values, texts, fields):
 def test_a_column_called_year_has_no_thousands(published):
     on_page, _ = published(pd.DataFrame({"Year": [1066, 2023.4, 0.5], "armies": 1066}))
     assert on_page[1:] == ["1066|1,066", "2023|1,066", "0.5|1,066"]
+
+
+def test_data_that_is_too_large_for_the_page_is_explained_once(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/big.csv").write_text("1\n" * 1_000_000)
+    blocks = [{"kind": "table", "name": name, "data": "big", "caption": "", "html": ""} for name in "abc"]
+    title = {"level": 1, "anchor": "t", "html": "T"}
+    part = {"name": "t", "group": "", "blocks": blocks, "headings": [title], "glyphs": {}, "code": ""}
+    page = render([part], read({}), {"riskstats": "1", "python": "3"}, tmp_path)
+    assert page.count("too large for this page (2 MB)") == 1
+    assert page.count("<code>data/big.csv</code>") == 3
+    assert "data:text/csv" not in page
