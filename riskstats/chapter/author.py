@@ -90,20 +90,24 @@ class Chapter(Parameters):
         axes = list(panels.values()) if isinstance(panels, Mapping) else np.ravel(panels)
         figure = axes[0].figure
         is_on_screen = jupyter.take_over(figure)
-        picture = pictures.Picture(figure, title)
         block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt, "data": name}
         if isinstance(data, str):
             block["data"] = data
         else:
             self.save(data, name)
+        plain = f"<Figure {name}: {title}>"
+        title_alone = {"text/markdown": f"**{title}**", "text/plain": plain}
+        if is_on_screen and not self.output_dir:
+            return _show_captioned(title_alone, plain, block, caption)
+
+        picture = pictures.Picture(figure, title)
         if self.output_dir:
             block["file"] = f"figures/{name}.{self.figure_format}"
             block |= picture.for_page()
             file = picture.file(self.figure_format, self.dpi)
             self._path("figures", name, self.figure_format).write_bytes(file)
-        plain = f"<Figure {name}: {title}>"
         if is_on_screen:
-            _show_captioned({"text/markdown": f"**{title}**", "text/plain": plain}, plain, block, caption)
+            _show_captioned(title_alone, plain, block, caption)
         else:
             looks = {"image/png": {"width": round(figure.get_figwidth() * 100), "alt": alt}}
             _show_captioned({"image/png": picture.png, "text/plain": plain}, plain, block, caption, looks)
