@@ -31,6 +31,26 @@ PROGRAMS = {
     "chromium": ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
     "firefox": ("firefox-esr", "firefox"),
 }
+# Each test opens a new window. Most of its cost is what a browser prepares for a person, which no test sees.
+UNUSED_IN_CHROMIUM = [
+    *["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton"],
+    *["PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"],
+    # Playwright turns these off itself, but our list replaces its own.
+    *["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+    *["MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "LensOverlay", "Translate", "AimEnabled"],
+    *["OptimizationHints", "NetworkTimeServiceQuerying", "ThirdPartyStoragePartitioning"],
+]
+CHROMIUM_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--disable-gpu",
+    "--disable-software-rasterizer",  # or it emulates a graphics card
+    f"--disable-features={','.join(UNUSED_IN_CHROMIUM)}",
+]
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+}
 AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
 
 chromium_only = pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
@@ -57,13 +77,11 @@ def launch(browser_name):
     @cache
     def chromium():
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        no_hosts = "--host-resolver-rules=MAP * ~NOTFOUND"
-        return playwright.chromium.launch(executable_path=path, chromium_sandbox=not is_root, args=[no_hosts])
+        return playwright.chromium.launch(executable_path=path, chromium_sandbox=not is_root, args=CHROMIUM_FLAGS)
 
     @cache
     def firefox(scheme, forced_colors):  # it takes its colors only from preferences, so each needs a process
-        preferences = {
-            "network.dns.disabled": True,
+        preferences = FIREFOX_PREFERENCES | {
             "layout.css.prefers-color-scheme.content-override": {"dark": 0, "light": 1}[scheme],
             "browser.display.document_color_use": 2 if forced_colors else 1,
         }
