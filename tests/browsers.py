@@ -18,7 +18,7 @@ import os
 import shutil
 import sys
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -65,30 +65,59 @@ def browser_name(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
+@cache
+def driver():
+    return sync_playwright().start()
+
+
+@cache
+def chromium(path):
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return driver().chromium.launch(executable_path=path, chromium_sandbox=not is_root, args=CHROMIUM_FLAGS)
+
+
+@cache
+def firefox(path, scheme, forced_colors):
+    """It takes its colors only from preferences, so each scheme needs a process."""
+    preferences = FIREFOX_PREFERENCES | {
+        "layout.css.prefers-color-scheme.content-override": {"dark": 0, "light": 1}[scheme],
+        "browser.display.document_color_use": 2 if forced_colors else 1,
+    }
+    return driver().firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=preferences)
+
+
+def stop_browsers():
+    if driver.cache_info().currsize:
+        driver().stop()
+    for started in (driver, chromium, firefox):
+        started.cache_clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Browsers stay from one module of browser tests to the next. Playwright's event loop would upset any other."""
+    next_module = getattr(nextitem, "module", None)
+    try:
+        return (yield)
+    finally:
+        if "browsers" not in getattr(next_module, "pytest_plugins", []):
+            stop_browsers()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish():
+    stop_browsers()  # after an interruption
+
+
+@pytest.fixture
 def launch(browser_name):
-    """A running browser for a color scheme. Playwright stops with the module, as its event loop would upset others."""
+    """A running browser for a color scheme."""
     if os.environ.get("RISKSTATS_NO_BROWSER"):
         pytest.skip("RISKSTATS_NO_BROWSER is set")
     path = next(filter(None, map(shutil.which, PROGRAMS[browser_name])), None)
     if path is None:
         missing(f"none of {', '.join(PROGRAMS[browser_name])} is on PATH")
-
-    @cache
-    def chromium():
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        return playwright.chromium.launch(executable_path=path, chromium_sandbox=not is_root, args=CHROMIUM_FLAGS)
-
-    @cache
-    def firefox(scheme, forced_colors):  # it takes its colors only from preferences, so each needs a process
-        preferences = FIREFOX_PREFERENCES | {
-            "layout.css.prefers-color-scheme.content-override": {"dark": 0, "light": 1}[scheme],
-            "browser.display.document_color_use": 2 if forced_colors else 1,
-        }
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=preferences)
-
-    with sync_playwright() as playwright:
-        yield firefox if browser_name == "firefox" else lambda *colors: chromium()
+    return partial(firefox, path) if browser_name == "firefox" else lambda *colors: chromium(path)
 
 
 @pytest.fixture
