@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -103,6 +104,11 @@ def chance_of(ending, outcome):
     return outcome.pmf.loc[min(margins) : max(margins)].sum()
 
 
+@cache  # for the second browser
+def armies_needed(defenders, rules):
+    return [rs.attackers_needed(defenders, chance=chance, rules=rules) for chance in CHANCES]
+
+
 def test_what_is_shown(visit, address):
     page = visit(address, width=320)
     for attackers, defenders, rules in [(1000, 1000, "classic"), (4, 9, "draws"), (60, 40, "capital+zombies")]:
@@ -111,8 +117,7 @@ def test_what_is_shown(visit, address):
         assert shown(page, "win") == percent(outcome.win)
         average = outcome.expected_attackers
         assert texts(page, "#calc-averages td")[:2] == [f"{average:.2f}", f"{average / outcome.win:.1f}"]
-        needed = [rs.attackers_needed(defenders, chance=chance, rules=rules) for chance in CHANCES]
-        assert texts(page, "#calc-needed td") == [f"{armies:,}" for armies in needed]
+        assert texts(page, "#calc-needed td") == [f"{armies:,}" for armies in armies_needed(defenders, rules)]
         for ending, text in zip(texts(page, "#calc-outcomes th"), texts(page, "#calc-outcomes td")):
             assert float(text.strip("<>%")) == pytest.approx(100 * chance_of(ending, outcome), abs=0.1), ending
         assert not layout_faults(page)

@@ -55,7 +55,7 @@ def test_a_wrong_tie_rule_fails_nbval(tmp_path):
     source = model.read_text(encoding="utf-8")
     assert '"defender": (1, 0)' in source
     model.write_text(source.replace('"defender": (1, 0)', '"defender": (0, 1)'), "utf-8")
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "05_ribbons.ipynb"]
+    command = [sys.executable, "-m", "pytest", "--exitfirst", "--nbval", "--nbval-current-env", "05_ribbons.ipynb"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Cell outputs differ" in done.stdout
 
