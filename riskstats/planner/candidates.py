@@ -1,22 +1,32 @@
 """Selections that are worth a search: some simple ones to start from, and small changes to a known one."""
 
-from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 from .graph import Road, members
 from .position import MAX_TARGETS, Field
-from .search import Team
+from .tasks import Team
 
 LONE_STARTS = 4
 MAX_RECRUITS = 60
 MAX_DETOURS = 8
+LUCK = 0.3  # the share of a road's toll that good dice may spare
+
+
+class Change(NamedTuple):
+    """A stack and the stones of its road that join a selection, or else a stack or stone that is dropped.
+
+    Each is a set, and may be empty. The stack fights solo, unless it joins `jointly`.
+    """
+
+    stack: int = 0
+    road: int = 0
+    jointly: bool = False
+    dropped: int = 0
 
 
 class Candidates:
-    """Each kind of change is made to `team` as it is at that moment. A change that cannot be made is None."""
-
-    team: Team
-    armies: dict[int, int]  # of each stack, with those placed on it
+    """Proposes selections, from rough counts of armies and without any search."""
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -35,69 +45,71 @@ class Candidates:
             roads = self._roads(1 << goal)
             arrivals = self._arrivals(roads)
             stack = max(arrivals, key=arrivals.__getitem__)
-            shared = shared.joined_by(stack, roads[stack].territories)
+            shared = shared.joined_by(1 << stack, roads[stack].territories)
         if shared.part.bit_count() <= MAX_TARGETS and shared not in starts:
             starts.append(shared)
         return starts
 
-    def same(self) -> Iterator[Team | None]:
-        """No change, but for the placement."""
-        yield self.team
+    def changed(self, team: Team, change: Change, armies: dict[int, int]) -> Team | None:
+        """The team after a change, or None if that cannot be made. `armies` has each stack's."""
+        if change.dropped:
+            return self._connected(team.without(change.dropped), banned=change.dropped)
+        team = team.joined_by(change.stack, change.road)
+        if not change.jointly:
+            return team
+        # Its partner is the strongest other stack that borders the same pieces.
+        front = self.graph.front(change.stack)
+        nearby = sum(piece for piece in self.graph.pieces(team.part) if piece & front)
+        others = [other for other in members(team.stacks ^ change.stack) if self.graph.attacks[other] & nearby]
+        if not others:
+            return None
+        pair = change.stack | 1 << max(others, key=armies.__getitem__)
+        return Team(team.part, team.joint | pair, team.solo & ~pair)
 
-    def more_stacks(self) -> Iterator[Team | None]:
-        for stack, road in self._recruits():
-            yield self.team.joined_by(stack, road)
+    # The kinds of change
 
-    def fewer(self) -> Iterator[Team | None]:
-        weakest_first = sorted(members(self.team.stacks), key=self.field.spare.__getitem__)
-        stones = members(self.team.part & self.field.stones)
-        for dropped in [*weakest_first, *stones]:
-            yield self._connected(self.team.without(1 << dropped), banned=1 << dropped)
+    def same(self, team: Team) -> list[Change]:
+        """No change, so that only the placement can improve."""
+        return [Change()]
 
-    def more_stones(self) -> Iterator[Team | None]:
-        """A stone that touches the selection twice may be a shortcut."""
-        for stone in members(self.field.stones):
-            entrances = self.graph.attackers[stone] & (self.team.part | self.team.stacks)
-            exits = self.graph.attacks[stone] & self.team.part
-            if entrances and exits and (entrances | exits).bit_count() > 1:
-                yield self.team._replace(part=self.team.part | 1 << stone)
-
-    def more_partners(self) -> Iterator[Team | None]:
-        for stack, road in self._recruits():
-            yield self._partnered(stack, road)
-
-    def detours(self) -> Iterator[Team | None]:
-        """A new stack may cut off an old one's route. Then it pays only along with a new road for that one."""
-        strongest = self._recruits()[:MAX_DETOURS]
-        for (new, road), (old, detour) in product(strongest, repeat=2):
-            selected = set(members(self.team.stacks))
-            if new not in selected and old in selected and detour & ~self.team.part:
-                yield self._partnered(new, road | detour)
-
-    def _recruits(self) -> list[tuple[int, int]]:
-        """Each stack with the stones on its way to each selected enemy that it may well get to, strongest first."""
+    def more_stacks(self, team: Team) -> list[Change]:
+        """Each stack with its road to each selected enemy that it may well get to, the strongest on arrival first."""
         found = []
-        for end in members(self.team.part):
+        for end in members(team.part):
             roads = self._roads(1 << end, free=1 << end)
             for stack, left in self._arrivals(roads).items():
                 road = roads[stack]
-                with_luck = left + self.field.place + 0.3 * road.toll
-                if with_luck >= 0:
-                    found.append((-left, stack, road.territories & self.field.stones))
-        recruits = dict.fromkeys((stack, stones) for _, stack, stones in sorted(found))
-        return list(recruits)[:MAX_RECRUITS]
+                if left + self.field.place + LUCK * road.toll >= 0:
+                    found.append((-left, Change(1 << stack, road.territories & self.field.stones)))
+        different = dict.fromkeys(change for _, change in sorted(found))
+        return list(different)[:MAX_RECRUITS]
 
-    def _partnered(self, stack: int, road: int) -> Team | None:
-        """With this stack fighting jointly with the strongest other one that borders the same pieces."""
-        team = self.team.joined_by(stack, road)
-        attacks = self.graph.attacks
-        nearby = sum(piece for piece in self.graph.pieces(team.part) if piece & attacks[stack])
-        others = [other for other in members(team.stacks ^ 1 << stack) if attacks[other] & nearby]
-        if not others:
-            return None
-        partner = max(others, key=self.armies.__getitem__)
-        pair = 1 << stack | 1 << partner
-        return Team(team.part, team.joint | pair, team.solo & ~pair)
+    def fewer(self, team: Team) -> list[Change]:
+        weakest_first = sorted(members(team.stacks), key=self.field.spare.__getitem__)
+        stones = members(team.part & self.field.stones)
+        return [Change(dropped=1 << territory) for territory in [*weakest_first, *stones]]
+
+    def more_stones(self, team: Team) -> list[Change]:
+        """A stone that touches the selection twice may be a shortcut."""
+        changes = []
+        for stone in members(self.field.stones):
+            entrances = self.graph.attackers[stone] & (team.part | team.stacks)
+            exits = self.graph.attacks[stone] & team.part
+            if entrances and exits and (entrances | exits).bit_count() > 1:
+                changes.append(Change(road=1 << stone))
+        return changes
+
+    def more_partners(self, team: Team) -> list[Change]:
+        return [change._replace(jointly=True) for change in self.more_stacks(team)]
+
+    def detours(self, team: Team) -> list[Change]:
+        """A new stack may cut off an old one's route. Then it pays only along with a new road for that one."""
+        strongest = self.more_stacks(team)[:MAX_DETOURS]
+        recruits = [change for change in strongest if not change.stack & team.stacks]
+        detours = [change.road for change in strongest if change.stack & team.stacks and change.road & ~team.part]
+        return [Change(new.stack, new.road | detour, jointly=True) for new, detour in product(recruits, detours)]
+
+    # Roads
 
     def _connected(self, team: Team, banned: int = 0) -> Team | None:
         """A team with the cheapest roads to the targets that it cannot reach, or with new stacks if there is none."""
@@ -112,7 +124,7 @@ class Candidates:
             if not merits:
                 return None
             stack = max(merits, key=merits.__getitem__)
-            team = team.joined_by(stack, roads[stack].territories)
+            team = team.joined_by(1 << stack, roads[stack].territories)
 
     def _roads(self, ends: int, free: int = 0, banned: int = 0) -> dict[int, Road]:
         """Unless it is `free`, a territory costs its defenders and the army that stays in it."""

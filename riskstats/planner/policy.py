@@ -9,7 +9,8 @@ import numpy as np
 
 from ..solver.backward import Floats, Ints
 from .graph import Memory, remembered
-from .search import NOISE, Search, Task, Team, Way
+from .search import NOISE, Search, Way
+from .tasks import Task, Team
 
 NEGLIGIBLE = 1e-8  # turns that are rarer are left out of the mean losses
 
@@ -68,7 +69,7 @@ class Policy:
         """The first attack of each task that a team begins with."""
         if not team.part & self.field.goals:
             return ()
-        ways = list(self.search.ways_to_begin(self.search.trimmed(team)))
+        ways = list(self.search.ways_to_begin(self.search.divider.trimmed(team)))
         way = ways[best_row(np.array([way.chances for way in ways]), self.column)]
         (task,) = way.tasks
         own = self._start(task, self._spare(task.source))
@@ -121,11 +122,11 @@ class Policy:
             return Sequel(max(margin, 0), (), lost=True)
         if margin < 0:
             return self._after_failure(attack.task, attack.target, -margin)
-        return self._after_conquest(self.search.remainder(attack.task, attack.target), attack.target, margin)
+        return self._after_conquest(self.search.divider.remainder(attack.task, attack.target), attack.target, margin)
 
     @remembered
     def _after_failure(self, task: Task, target: int, defenders: int) -> Sequel:
-        reliefs = self.search.reliefs(task, target)
+        reliefs = self.search.divider.reliefs(task, target)
         chances = np.array([self.placed(self.search.relief(relief, target)) for relief in reliefs])
         killed = self.field.defenders[target] - defenders
         relief = reliefs[best_row(chances, killed)]

@@ -10,7 +10,7 @@ it leaves undone, and if its attack fails beside one of them, that one *relieves
 
 Armies are spare ones, beyond those that must stay. A task's chances are an array by [armies, placement], so that one
 search answers for every roll and for every placement of the new armies. Chances that no placement changes have one
-column. A set of territories is an int with a bit for each. *Goals* are the targets, and *stones* the other enemies.
+column.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,41 +23,9 @@ from .battles import Battles, Moves
 from .budget import KEPT, STEP
 from .graph import Memory, members, remembered
 from .placing import Placement
+from .tasks import Divider, Task, Team
 
 NOISE = 1e-12  # chances within this share of each other are equal
-
-
-class Task(NamedTuple):
-    source: int
-    part: int
-    reserves: int = 0
-
-
-class Team(NamedTuple):
-    """Stacks that have not moved yet, and the part that they must take.
-
-    The `joint` ones may be one another's reserves. A `solo` one only takes a share of its own, which is far less work.
-    """
-
-    part: int
-    joint: int
-    solo: int = 0
-
-    @property
-    def stacks(self) -> int:
-        return self.joint | self.solo
-
-    @property
-    def size(self) -> int:
-        return (self.part | self.stacks).bit_count()
-
-    def joined_by(self, stack: int, road: int) -> "Team":
-        """With a road, and with a stack that is solo unless it is joint already."""
-        solo = (self.solo | 1 << stack) & ~self.joint
-        return Team(self.part | road, self.joint, solo)
-
-    def without(self, territories: int) -> "Team":
-        return Team(self.part & ~territories, self.joint & ~territories, self.solo & ~territories)
 
 
 class Way(NamedTuple):
@@ -75,11 +43,14 @@ class Way(NamedTuple):
 class Search:
     """The chances of tasks and teams, found on demand. `spare` has each stack's armies, by placement.
 
-    Tasks without reserves do not depend on the placement, so all the searches of a position leave them to a `lone` one.
+    A task without reserves has the same chances under any placements. So a position has one search without
+    placements, and every other hands such tasks to it as its `common` search, which solves them once for all.
     """
 
-    def __init__(self, battles: Battles, placements: list[Placement], lone: "Search | None" = None) -> None:
+    def __init__(self, battles: Battles, placements: list[Placement], common: "Search | None" = None) -> None:
         self.battles = battles
+        self.common = common
+        self.divider: Divider = common.divider if common else Divider(battles.field, battles.budget)
         self.field = battles.field
         self.graph = battles.field.graph
         self.spend = battles.budget.spend
@@ -90,22 +61,17 @@ class Search:
             for stack, spare in self.field.spare.items()
         }
         self.memory = Memory()
-        self._lone = lone
-
-    @property
-    def lone(self) -> "Search":
-        return self._lone or self
 
     # Before an attack
 
     @remembered
     def best_attack(self, task: Task) -> Floats:
         """The chances of a task, by [armies, placement]."""
-        if not task.reserves and self._lone:
-            return self.lone.best_attack(task)
+        if self.common and not task.reserves:
+            return self.common.best_attack(task)
         done = not task.part & self.field.goals
         front = self.graph.front(task.reserves | 1 << task.source)
-        targets = self.targets(task) if not done and self._covers(front, task.part) else []
+        targets = self.targets(task) if not done and self.divider.covers(front, task.part) else []
         without_attack = np.full((len(self.battles.armies), 1), float(done))
         return self._maximum([self.attack(task, target) for target in targets], without_attack)
 
@@ -121,8 +87,8 @@ class Search:
 
     def outcomes(self, task: Task, target: int) -> Floats:
         """The chances after each ending, by [margin, placement]. Failures are left out if no reserve can follow."""
-        won = self.best_conquest(self.remainder(task, target), target)
-        reliefs = self.reliefs(task, target)
+        won = self.best_conquest(self.divider.remainder(task, target), target)
+        reliefs = self.divider.reliefs(task, target)
         if not reliefs:
             return won
         defenders = self.field.defenders[target]
@@ -133,10 +99,6 @@ class Search:
         return outcomes
 
     # After a failure
-
-    def reliefs(self, task: Task, target: int) -> list[Task]:
-        beside = task.reserves & self.graph.attackers[target]
-        return [Task(stack, task.part, task.reserves ^ 1 << stack) for stack in members(beside)]
 
     @remembered
     def relief(self, task: Task, target: int) -> Floats:
@@ -159,16 +121,11 @@ class Search:
 
     # After a conquest
 
-    def remainder(self, task: Task, target: int) -> Task:
-        """What is left of a task once a target has fallen."""
-        rest = self.lone.trimmed(Team(task.part ^ 1 << target, task.reserves))
-        return Task(task.source, rest.part, rest.joint)
-
     @remembered
     def best_conquest(self, remainder: Task, taken: int) -> Floats:
         """The chances once a territory is taken, by [survivors, placement]."""
-        if not remainder.reserves and self._lone:
-            return self.lone.best_conquest(remainder, taken)
+        if self.common and not remainder.reserves:
+            return self.common.best_conquest(remainder, taken)
         ways = self.ways_to_go_on(remainder, taken)
         return self._maximum((way.chances for way in ways), np.zeros((1, 1)))
 
@@ -179,33 +136,17 @@ class Search:
         """
         source, part, reserves = remainder
         if reserves:
-            for share in self._shares(1 << taken | 1 << source, part, reserves, len(self.battles.armies)):
+            for share in self.divider.shares(1 << taken | 1 << source, part, reserves, len(self.battles.armies)):
                 own = Task(source, share)
                 rest = Team(part ^ share, reserves)
-                yield Way(self.lone.best_conquest(own, taken) * self.best_team(rest), (own,), rest)
+                yield Way(self.best_conquest(own, taken) * self.best_team(rest), (own,), rest)
             march_on = Task(taken, part, reserves), Task(source, 0)
             stay = Task(taken, 0), remainder
             pairs = [march_on, stay]
         else:
-            forks = self._forks(remainder, taken)
-            pairs = [(Task(taken, ahead), Task(source, behind)) for ahead, behind in forks]
+            pairs = self.divider.forks(remainder, taken)
         for ahead, behind in pairs:
             yield Way(self.divisions(ahead, behind).max(axis=1), (ahead, behind))
-
-    def _forks(self, remainder: Task, taken: int) -> list[tuple[int, int]]:
-        """The ways to deal the pieces of a part to the new territory and the old one.
-
-        Either takes all that it can reach of a piece. Unless a border is one-way, that is the whole piece or nothing.
-        """
-        forks = [(0, 0)]
-        for piece in self.graph.pieces(remainder.part):
-            if piece & self.field.goals:
-                most = self.graph.reach(self.graph.attacks[taken], piece)
-                least = piece ^ self.graph.reach(self.graph.attacks[remainder.source], piece)
-                shares = dict.fromkeys([most, least])
-                forks = [(ahead | share, behind | piece ^ share) for share in shares for ahead, behind in forks]
-                self.spend(STEP * len(forks))
-        return forks
 
     def moves(self, ahead: Task, behind: Task) -> Moves:
         dice = self.field.rules[ahead.source].attacker.dice
@@ -229,7 +170,8 @@ class Search:
         """The chances of a team, by placement."""
         if not team.part & self.field.goals:
             return np.ones(len(self.placements))
-        if (trimmed := self.lone.trimmed(team)) != team:
+        trimmed = self.divider.trimmed(team)
+        if trimmed != team:
             return self.best_team(trimmed)
         ways = self.ways_to_begin(team)
         return self._maximum((way.chances for way in ways), np.zeros(len(self.placements)))
@@ -240,7 +182,7 @@ class Search:
             first = next(members(team.solo or team.joint))
             others = team.stacks ^ 1 << first
             most = int(self.spare[first].max())  # each territory needs an army
-            for share in self._shares(1 << first, team.part, others, most):
+            for share in self.divider.shares(1 << first, team.part, others, most):
                 rest = team.without(share | 1 << first)
                 chances = self.best_team(Team(share, 1 << first)) * self.best_team(rest)
                 yield Way(chances, (Task(first, share),), rest)
@@ -251,41 +193,6 @@ class Search:
             chances = self.best_attack(task)
             columns = self.columns % chances.shape[1]  # all 0 if there is only one
             yield Way(chances[self.spare[leader], columns], (task,))
-
-    def _shares(self, sources: int, part: int, others: int, most: int) -> list[int]:
-        """The regions that some stacks can take for themselves, so that the others still reach the remaining goals."""
-        front = self.graph.front(sources) & part
-        other_front = self.graph.front(others) & part
-        return self.lone._shares_between(front, other_front, part, min(most, part.bit_count()))
-
-    @remembered
-    def _shares_between(self, front: int, other_front: int, part: int, most: int) -> list[int]:
-        shares = []
-        for share in self.graph.regions(front, part, most):
-            self.spend(STEP)
-            if self._covers(other_front, part ^ share):
-                shares.append(share)
-        return shares
-
-    # Helpers
-
-    def _covers(self, front: int, part: int) -> bool:
-        """Whether all the goals of a part can be reached from a front."""
-        return not part & self.field.goals & ~self.graph.reach(front & part, part)
-
-    @remembered
-    def trimmed(self, team: Team) -> Team:
-        """Without stones that lead nowhere, and without stacks that have nothing to attack.
-
-        Those stay while there are stones, since it is by sharing out a part that a stone can be left out of it.
-        """
-        part = sum(piece for piece in self.graph.pieces(team.part) if piece & self.field.goals)
-        idle = 0
-        if not part & self.field.stones:
-            idle = sum(1 << stack for stack in members(team.stacks) if not self.graph.attacks[stack] & part)
-        self.spend(STEP)
-        dead_ends = team.part ^ part
-        return team.without(dead_ends | idle)
 
     def _maximum(self, arrays: Iterable[Floats], best: Floats) -> Floats:
         for array in arrays:

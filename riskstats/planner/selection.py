@@ -7,19 +7,21 @@ The exact search can afford only a few of a whole board's, so it is asked about 
 3. Stop when no change pays, or when the budget is spent. The best selection so far is the answer.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_left
 from itertools import islice
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from .battles import Battles
 from .budget import KEPT, MAX_WORK, STEP, Budget
-from .candidates import Candidates
-from .graph import members
+from .candidates import Candidates, Change
+from .graph import Graph, members
 from .placing import Placement, count_placements, every_placement, placements_near
 from .position import MAX_TARGETS, Field
-from .search import NOISE, Search, Team
+from .search import NOISE, Search
+from .tasks import Team
 
 MAX_REGIONS = 250_000
 MAX_TANGLED = 25  # targets that border one another in more than MAX_REGIONS ways
@@ -40,6 +42,11 @@ class Trial(NamedTuple):
     def placement(self) -> Placement:
         return self.search.placements[self.column]
 
+    @property
+    def armies(self) -> dict[int, int]:
+        """The spare armies of each stack under that placement."""
+        return {stack: armies[self.column] for stack, armies in self.search.spare.items()}
+
 
 class Selector:
     """Finds the `best` selection for a position. `simplified` says that the whole position was not searched."""
@@ -59,7 +66,8 @@ class Selector:
                 f"take at most {MAX_TANGLED} of them in one plan"
             )
         lot = 1 + field.most_armies // 100 if tangled else 1  # a large stack then divides in lots, to save work
-        self.lone = Search(Battles(field, self.budget, lot), [])
+        self.battles = Battles(field, self.budget, lot)
+        self.common = Search(self.battles, placements=[])
         self.tried: set[tuple[Team, Placement]] = set()
         self.simplified = True
 
@@ -68,7 +76,7 @@ class Selector:
         sizes = [0]
         for piece in self.graph.pieces(self.field.goals):
             entrance = 1 << next(members(piece))
-            if len(self._regions(entrance, piece)) == MAX_REGIONS:
+            if len(_regions(self.graph, entrance, piece, MAX_REGIONS)) == MAX_REGIONS:
                 sizes.append(piece.bit_count())
         return max(sizes)
 
@@ -83,8 +91,8 @@ class Selector:
         before = None
         while self.best is not before:
             before = self.best
-            for changes in kinds:
-                self._try_each(changes())
+            for kind in kinds:
+                self._try_each(kind(self.best.team))
         self.budget.close()
         return self.best
 
@@ -97,70 +105,34 @@ class Selector:
                 trials.append(self._trial(team, all_on_first))
         if not trials:
             raise ValueError(f"{field.goals.bit_count()} targets are too many to search, or too far away: take fewer")
-        self._keep(trials[0])
+        self.best = trials[0]
         for trial in trials:
             if self._pays(trial):
-                self._keep(trial)
+                self.best = trial
 
     def _try_whole(self) -> None:
         """Search with every stack joint, and with every placement."""
         field = self.field
-        parts = self._affordable_parts()
+        parts = _whole_parts(field) if self.battles.lot == 1 else []
         if not parts:
             return
         placements = every_placement(field.place, list(field.spare), field.owned)
-        search = Search(self.lone.battles, placements, self.lone)
+        search = Search(self.battles, placements, self.common)
         with self.budget.attempt(0.75):
             teams = [Team(part, field.stacks) for part in parts]
             chances = np.array([search.best_team(team) for team in teams])
             row, column = np.argwhere(chances >= chances.max() * (1 - NOISE))[0]
             team = teams[row]
-            self._keep(Trial(chances[row, column], team, [team], search, column))
+            self.best = Trial(chances[row, column], team, [team], search, column)
             self.simplified = False
 
-    def _affordable_parts(self) -> list[int]:
-        """The targets with each choice of stones, the fewest first, or nothing if the whole position is too large.
-
-        Each choice is searched, because a stone may join pieces that are better apart. If a stack can take R regions,
-        the search has about R * enemies * 2**stacks tasks. Each costs its arrays, and about sqrt(R) / 4 steps.
-        """
-        field = self.field
-        enemies = field.goals | field.stones
-        stacks = len(field.spare)
-        placements = count_placements(field.place, stacks)
-        if placements > MAX_PLACEMENTS or enemies.bit_count() > MAX_TARGETS:
-            return []
-        if self.lone.battles.lot > 1:
-            return []
-        if stacks == 1 and not field.stones:
-            return [field.goals]
-        most = MAX_REGIONS
-        if stacks > 1:
-            armies = len(self.lone.battles.armies)
-            for_each_region = MAX_WORK / 2 / (enemies.bit_count() * 2**stacks)
-            arrays = armies**2 + armies * placements * KEPT / 2
-            most = int(min(most, for_each_region / arrays, (4 * for_each_region / STEP) ** (2 / 3)))
-        fronts = self.graph.attacks[: field.owned]
-        if field.stones:  # then the regions of all the stacks together are also the choices of stones
-            fronts = [self.graph.front(field.stacks)]
-        regions = max((self._regions(front, enemies, most) for front in fronts), key=len)
-        if len(regions) == most:
-            return []
-        parts = [region for region in regions if region & field.goals == field.goals]
-        return sorted(parts, key=int.bit_count) or [field.goals]
-
-    def _regions(self, front: int, within: int, most: int = MAX_REGIONS) -> list[int]:
-        return list(islice(self.graph.regions(front, within, within.bit_count()), most))
-
-    def _keep(self, trial: Trial) -> None:
-        self.best = trial
-        self.candidates.team = trial.team
-        self.candidates.armies = {stack: armies[trial.column] for stack, armies in trial.search.spare.items()}
-
-    def _try_each(self, teams: Iterator[Team | None]) -> None:
+    def _try_each(self, changes: list[Change]) -> None:
         last_gain = self.budget.spent
-        for team in filter(None, teams):
+        for change in changes:
             before = self.best
+            team = self.candidates.changed(before.team, change, before.armies)
+            if team is None:
+                continue
             self._consider(team)
             if self.best is not before:
                 last_gain = self.budget.spent
@@ -177,7 +149,7 @@ class Selector:
         with self.budget.attempt():
             trial = self._trial(team, self.best.placement, self.best.search)
             if self._pays(trial):
-                self._keep(trial)
+                self.best = trial
 
     def _pays(self, trial: Trial) -> bool:
         """Whether a trial beats the best, at a price for each stack or stone. A smaller one may be a bit worse."""
@@ -193,7 +165,7 @@ class Selector:
         stacks = list(members(team.stacks))
         placements = placements_near(near, stacks)
         if search is None or not set(placements) <= set(search.placements):
-            search = Search(self.lone.battles, placements, self.lone)
+            search = Search(self.battles, placements, self.common)
         selected = team.part | team.stacks
         fronts = [team.without(selected ^ piece) for piece in self.graph.pieces(selected)]
         chances = np.prod([search.best_team(front) for front in fronts], axis=0)
@@ -201,3 +173,39 @@ class Selector:
         chances[placed < self.field.place] = -1  # some go to stacks that are not selected
         column = int(np.argmax(chances >= chances.max() * (1 - NOISE)))
         return Trial(chances[column], team, fronts, search, column)
+
+
+def _whole_parts(field: Field) -> list[int]:
+    """The targets with each choice of stones, the fewest first, or nothing if the whole position is too large.
+
+    Each choice is searched, because a stone may join pieces that are better apart.
+    """
+    enemies = field.goals | field.stones
+    stacks = len(field.spare)
+    placements = count_placements(field.place, stacks)
+    if placements > MAX_PLACEMENTS or enemies.bit_count() > MAX_TARGETS:
+        return []
+    if stacks == 1 and not field.stones:
+        return [field.goals]
+
+    def is_too_much(regions: int) -> bool:
+        """An estimate of the work, if a stack can take so many different sets of enemies."""
+        tasks = regions * enemies.bit_count() * 2**stacks
+        armies = field.most_armies + 1
+        for_arrays = armies**2 + armies * placements * KEPT / 2
+        for_steps = STEP * sqrt(regions) / 4
+        return stacks > 1 and tasks * max(for_arrays, for_steps) > MAX_WORK / 2
+
+    too_many = bisect_left(range(MAX_REGIONS), True, key=is_too_much)
+    # With stones, the regions of all the stacks together are also the choices of stones.
+    fronts = [field.graph.front(field.stacks)] if field.stones else field.graph.attacks[: field.owned]
+    for front in fronts:
+        regions = _regions(field.graph, front, enemies, too_many)
+        if len(regions) == too_many:
+            return []
+    parts = [region for region in regions if region & field.goals == field.goals]
+    return sorted(parts, key=int.bit_count) or [field.goals]
+
+
+def _regions(graph: Graph, front: int, within: int, enough: int) -> list[int]:
+    return list(islice(graph.regions(front, within, MAX_TARGETS), enough))
