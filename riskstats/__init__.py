@@ -64,7 +64,8 @@ else:
             return import_module(f".{name}", __name__)
         if name in __all__:
             for home in ("rules", "dice", "outcome", "solver", "simulator", "strategy", "planner"):
-                if hasattr(module := import_module(f".{home}", __name__), name):
+                module = import_module(f".{home}", __name__)
+                if hasattr(module, name):
                     globals()[name] = getattr(module, name)
                     return globals()[name]
         raise AttributeError(f"module 'riskstats' has no attribute {name!r}")

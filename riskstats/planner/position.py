@@ -107,7 +107,8 @@ class Field:
         self.names = [*position.mine, *enemies]
         self.number = {name: number for number, name in enumerate(self.names)}
         hostile = self.set_of(enemies)
-        self.graph = Graph([self.set_of(position.board.neighbors[name]) & hostile for name in self.names])
+        neighbors = position.board.neighbors
+        self.graph = Graph([self.set_of(neighbors[name]) & hostile for name in self.names])
         self.keep = [position.leave.get(name, 1) for name in self.names]
         self.defenders = {self.number[name]: armies for name, armies in enemies.items()}
         self.rules = {self.number[name]: position.rules[name] for name in enemies}
@@ -117,7 +118,8 @@ class Field:
         reachable = self.graph.reach(self.graph.front(mine), hostile)
         self.goals = self.set_of(position.take)
         self.stones = reachable & ~self.goals
-        if cut_off := [self.names[goal] for goal in members(self.goals & ~reachable)]:
+        cut_off = [self.names[goal] for goal in members(self.goals & ~reachable)]
+        if cut_off:
             raise ValueError(f"{listed(cut_off)} cannot be reached: add the territories on the way to take or through")
 
         self.owned = len(position.mine)

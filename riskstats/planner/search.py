@@ -136,7 +136,8 @@ class Search:
         """
         source, part, reserves = remainder
         if reserves:
-            for share in self.divider.shares(1 << taken | 1 << source, part, reserves, len(self.battles.armies)):
+            both = 1 << taken | 1 << source
+            for share in self.divider.shares(both, part, reserves, most=len(self.battles.armies)):
                 own = Task(source, share)
                 rest = Team(part ^ share, reserves)
                 yield Way(self.best_conquest(own, taken) * self.best_team(rest), (own,), rest)

@@ -56,7 +56,8 @@ def simulate(
     rules = as_rules(rules)
     checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
-    samples = checked_samples([max(attackers - retreat_at, 0)], [defenders], samples, rules, stops=bool(stop))
+    at_stake = max(attackers - retreat_at, 0)
+    samples = checked_samples([at_stake], [defenders], samples, rules, stops=bool(stop))
     return _Simulation(rules, samples, seed, threads).outcome(attackers, defenders, retreat_at, stop)
 
 

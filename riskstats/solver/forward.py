@@ -78,7 +78,7 @@ def endings(
     attacker = Force(max(starts), least=max(attack_dice, retreat_at + 1), beaten_at=retreat_at)
     defender = Force(defenders, least=defense_dice, beaten_at=0)
     in_interior = attacker.start >= attacker.least and defender.start >= defender.least
-    small = attacker.start * defenders <= FEW_STATES and not exact
+    small = (attacker.start - retreat_at) * defenders <= FEW_STATES and not exact
     one_certain_start = list(starts.values()) == [1]  # a campaign's later battles have many
 
     ended: States = {}

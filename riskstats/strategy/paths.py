@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from ..inputs import checks
-from ..outcome import as_shown
+from ..outcome import States, as_shown
 from ..outputs.progress import watched
 from ..outputs.words import BLITZ, html_summary
 from ..rules import Rules, as_rules
@@ -198,7 +198,7 @@ def campaign(
     return Campaign(attackers, path, path_rules, taken, ends, leave, retreat_at, blitz)
 
 
-def _blitz_endings(starts: dict[int, float], defenders: int, rules: Rules) -> dict[tuple[int, int], float]:
+def _blitz_endings(starts: dict[int, float], defenders: int, rules: Rules) -> States:
     """`endings` under Balanced Blitz, which reshapes the battle of each number of attackers by itself."""
     by_attackers = margin_chances(max(starts), defenders, rules, blitz=True)
     chances = list(starts.values()) @ by_attackers[list(starts)]
