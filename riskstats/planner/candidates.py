@@ -16,7 +16,7 @@ LUCK = 0.3  # the share of a road's toll that good dice may spare
 class Change(NamedTuple):
     """A stack and the stones of its road that join a selection, or else a stack or stone that is dropped.
 
-    Each is a set, and may be empty. The stack fights solo, unless it joins `jointly`.
+    Each is a set, and may be empty. The stack fights solo, unless it joins `jointly`. A drop may need new roads.
     """
 
     stack: int = 0

@@ -38,6 +38,8 @@ def members(territories: int) -> Iterator[int]:
 
 
 class Road(NamedTuple):
+    """The territories to take on a way, which include its end but not its start, and their cost in armies."""
+
     toll: int
     territories: int
 

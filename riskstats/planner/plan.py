@@ -70,7 +70,7 @@ def plan_for(position: Position, place: int, tolerance: float) -> "Plan":
     selector = Selector(field, tolerance)
     best = selector.choose()
     policy = Policy(best.search, best.column)
-    attacks = [attack for front in best.fronts for attack in policy.opening(front)] if best.win else []
+    attacks = [attack for group in best.groups for attack in policy.opening(group)] if best.win else []
 
     garrisons = position.shortfall()
     chosen = dict(zip(position.mine, best.placement))

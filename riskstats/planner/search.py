@@ -31,8 +31,8 @@ NOISE = 1e-12  # chances within this share of each other are equal
 class Way(NamedTuple):
     """One way to go on: its chances, the tasks to start, and what is left to stacks that have not moved yet.
 
-    Before any attack there is one task. After a conquest there are two, the new territory's and the old one's, or
-    else, if there is a `rest`, one: the share that these two have yet to divide.
+    Before any attack there is one task. After a conquest there are two: the new territory's and the old one's. But if
+    there is then a `rest`, the one task is a *remainder*, whose survivors have yet to divide between those two.
     """
 
     chances: Floats
@@ -43,8 +43,7 @@ class Way(NamedTuple):
 class Search:
     """The chances of tasks and teams, found on demand. `spare` has each stack's armies, by placement.
 
-    A task without reserves has the same chances under any placements. So a position has one search without
-    placements, and every other hands such tasks to it as its `common` search, which solves them once for all.
+    A task without reserves does not depend on the placement, so all searches hand such tasks to one `common` search.
     """
 
     def __init__(self, battles: Battles, placements: list[Placement], common: "Search | None" = None) -> None:
@@ -86,7 +85,10 @@ class Search:
         return endings @ outcomes
 
     def outcomes(self, task: Task, target: int) -> Floats:
-        """The chances after each ending, by [margin, placement]. Failures are left out if no reserve can follow."""
+        """The chances after each ending, by [margin, placement].
+
+        The failures come first, by defenders killed, unless no reserve can follow. Then come the wins, by survivors.
+        """
         won = self.best_conquest(self.divider.remainder(task, target), target)
         reliefs = self.divider.reliefs(task, target)
         if not reliefs:
@@ -161,7 +163,7 @@ class Search:
         there = self.best_attack(ahead).take(moves.ahead, axis=0)
         here = self.best_attack(behind).take(moves.behind, axis=0)
         here *= moves.legal[..., None]
-        is_fork = ahead.part and behind.part  # its array is large, and a second one would cost more than the product
+        is_fork = ahead.part and behind.part  # then `here` is large and has the product's shape, so it is used again
         return np.multiply(here, there, out=here if is_fork else None)
 
     # Before a stack has moved
@@ -178,7 +180,7 @@ class Search:
         return self._maximum((way.chances for way in ways), np.zeros(len(self.placements)))
 
     def ways_to_begin(self, team: Team) -> Iterator[Way]:
-        """The first stack takes a share and leaves the rest, or else any stack leads with the others in reserve."""
+        """One stack takes a share of its own. If none is solo, any may also lead, with the others in reserve."""
         if team.stacks.bit_count() > 1:
             first = next(members(team.solo or team.joint))
             others = team.stacks ^ 1 << first

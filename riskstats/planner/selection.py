@@ -2,9 +2,9 @@
 
 The exact search can afford only a few of a whole board's, so it is asked about one *selection* at a time, as a `Team`.
 
-1. Begin with the best of a few simple selections or, if it is affordable, with the whole position.
+1. Search a few simple selections, and then the whole position if that is affordable. Begin with the best.
 2. Try small changes, and keep each that pays: a stack or a stone must earn the tolerance.
-3. Stop when no change pays, or when the budget is spent. The best selection so far is the answer.
+3. Stop when no change pays. One that the budget cannot cover does not, so the best so far is always an answer.
 """
 
 from bisect import bisect_left
@@ -34,7 +34,7 @@ class Trial(NamedTuple):
 
     win: float
     team: Team
-    fronts: list[Team]  # the parts of the team that have nothing to do with each other
+    groups: list[Team]  # the parts of the team that have nothing to do with each other
     search: Search
     column: int
 
@@ -83,11 +83,11 @@ class Selector:
     def choose(self) -> Trial:
         self._begin()
         self._try_whole()
-        change = self.candidates
-        cheap = [change.same, change.more_stacks, change.fewer, change.more_stones]
-        kinds = [*cheap, change.more_partners, change.detours]
+        propose = self.candidates
+        cheap = [propose.same, propose.more_stacks, propose.fewer, propose.more_stones]
+        kinds = [*cheap, propose.more_partners, propose.detours]
         if not self.simplified:  # then a change can only make the plan simpler
-            kinds = [change.fewer] if self.tolerance else []
+            kinds = [propose.fewer] if self.tolerance else []
         before = None
         while self.best is not before:
             before = self.best
@@ -167,12 +167,12 @@ class Selector:
         if search is None or not set(placements) <= set(search.placements):
             search = Search(self.battles, placements, self.common)
         selected = team.part | team.stacks
-        fronts = [team.without(selected ^ piece) for piece in self.graph.pieces(selected)]
-        chances = np.prod([search.best_team(front) for front in fronts], axis=0)
+        groups = [team.without(selected ^ piece) for piece in self.graph.pieces(selected)]
+        chances = np.prod([search.best_team(group) for group in groups], axis=0)
         placed = np.array(search.placements)[:, stacks].sum(axis=1)
         chances[placed < self.field.place] = -1  # some go to stacks that are not selected
         column = int(np.argmax(chances >= chances.max() * (1 - NOISE)))
-        return Trial(chances[column], team, fronts, search, column)
+        return Trial(chances[column], team, groups, search, column)
 
 
 def _whole_parts(field: Field) -> list[int]:
@@ -197,14 +197,15 @@ def _whole_parts(field: Field) -> list[int]:
         return stacks > 1 and tasks * max(for_arrays, for_steps) > MAX_WORK / 2
 
     too_many = bisect_left(range(MAX_REGIONS), True, key=is_too_much)
-    # With stones, the regions of all the stacks together are also the choices of stones.
-    fronts = [field.graph.front(field.stacks)] if field.stones else field.graph.attacks[: field.owned]
-    for front in fronts:
-        regions = _regions(field.graph, front, enemies, too_many)
-        if len(regions) == too_many:
-            return []
+    graph = field.graph
+    if not field.stones:
+        most = max(len(_regions(graph, graph.attacks[stack], enemies, too_many)) for stack in field.spare)
+        return [field.goals] if most < too_many else []
+    regions = _regions(graph, graph.front(field.stacks), enemies, too_many)  # of all the stacks together
+    if len(regions) == too_many:
+        return []
     parts = [region for region in regions if region & field.goals == field.goals]
-    return sorted(parts, key=int.bit_count) or [field.goals]
+    return sorted(parts, key=int.bit_count)
 
 
 def _regions(graph: Graph, front: int, within: int, enough: int) -> list[int]:

@@ -63,7 +63,7 @@ class Divider:
     def trimmed(self, team: Team) -> Team:
         """Without stones that lead nowhere, and without stacks that have nothing to attack.
 
-        Those stay while there are stones, since it is by sharing out a part that a stone can be left out of it.
+        Idle stacks stay while there are stones: a stack can shed a stone only by leaving it to another stack.
         """
         part = sum(piece for piece in self.graph.pieces(team.part) if piece & self.field.goals)
         idle = 0

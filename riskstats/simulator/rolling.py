@@ -63,7 +63,7 @@ class Dice:
         return [ours @ side @ theirs for side in _unpacked(losses)]
 
     def expected_rounds(self, attackers: Any, defenders: Any) -> Any:
-        """Roughly how many rounds battles of these sizes take: the longest stay in any matchup that they reach."""
+        """Roughly how many rounds such battles take: the most that they spend with any one pairing of dice."""
         stays = []
         for (attack, defense), (lost, killed) in self._pace.items():
             # A side that could roll more dice has only as many armies as it rolls.
@@ -85,7 +85,7 @@ class Dice:
             if not len(unfinished) or abandon.is_set():
                 break
             self._play_some_rounds(a, d, bits, stops)
-            if a is not attackers:
+            if a is not attackers:  # after the first pass they are copies
                 attackers[unfinished] = a
                 defenders[unfinished] = d
             goes_on = (a > 0) & (d > 0)

@@ -73,7 +73,7 @@ def endings(
     exact: bool = False,
     stop: checks.Stop | None = None,
 ) -> States:
-    """The probability of each (attackers left, defenders left), given that of each number of attackers."""
+    """The probability of each (attackers left, defenders left). `starts` has that of each number of attackers."""
     attack_dice, defense_dice = dice_rolled(rules)
     attacker = Force(max(starts), least=max(attack_dice, retreat_at + 1), beaten_at=retreat_at)
     defender = Force(defenders, least=defense_dice, beaten_at=0)

@@ -8,7 +8,8 @@ ever reaches it, and its *arrivals* the chance that it does so straight from ano
     defenders   | | | n n . . . S      S  the start: the battle moves down and to the left
         ^       | | | n n . . . .      .  the interior
         |       | | | n n n n n n      n  the lines of the interior that are near an edge
-        |       c c c - - - - - -      |  lines beyond the attacker's edge, and - beyond the defender's
+        |       | | | n n n n n n      |  lines beyond the attacker's edge
+        |       c c c - - - - - -      -  lines beyond the defender's edge
         |       c c c - - - - - -      c  the corner
         +-----> attackers
 
@@ -112,13 +113,13 @@ class _Edge:
 
     def cross(self) -> tuple[States, States]:
         """`leap_across` for the battles that cross this edge first."""
-        least = self.enemy.least
+        enemy_least = self.enemy.least
         beyond: dict[int, Band] = {}  # the arrivals on each line beyond the edge
         for armies, line in self.near.items():
             self._pass_down(armies, Band(0, line), beyond)
         # A round that crosses both edges is seen in full by both, and `leap_across` adds the two. So each takes half.
         for arrivals in beyond.values():
-            arrivals.below(least).weights[:] /= 2  # in place: `below` is a view
+            arrivals.below(enemy_least).weights[:] /= 2  # in place: `below` is a view
 
         ended: States = {}
         corner: States = {}
@@ -127,11 +128,11 @@ class _Edge:
             arrivals = beyond.pop(armies)
             visits = arrivals  # unless rounds are played on this line
             if armies <= self.own.beaten_at:
-                ended |= _states(armies, arrivals.at_least(least))
-            elif arrivals.high >= least:
-                visits = _visits_from_arrivals(arrivals, self.odds_with(armies), least)
+                ended |= _states(armies, arrivals.at_least(enemy_least))
+            elif arrivals.high >= enemy_least:
+                visits = _visits_from_arrivals(arrivals, self.odds_with(armies), enemy_least)
                 self._pass_down(armies, visits, beyond)
-            corner |= _states(armies, visits.below(least))
+            corner |= _states(armies, visits.below(enemy_least))
         return ended, corner
 
     def _pass_down(self, armies: int, line: Band, beyond: dict[int, Band]) -> None:
@@ -149,7 +150,7 @@ def _visits_from_arrivals(line: Band, odds: Odds, least: int) -> Band:
     """
     killed = _cost(odds)  # by x, and then by x², x⁴, ...
     chance = float(odds.get((0, killed), 0))
-    lowest = least - killed  # where a round from outside the corner can land
+    lowest = least - killed  # where a round from outside the corner can land; lower terms went on inside it
     visits = line.at_least(least)
     while chance >= TINY and line.high - killed >= lowest:
         visits = visits.plus(visits.moved(-killed, chance))

@@ -30,7 +30,7 @@ def step_across(
     kernels: dict[int, Band] = {}  # the change in attackers, by the armies that a round costs in all
     for (lost, killed), p in odds_at(rules).items():
         cost = lost + killed
-        weight = p * _denominator(rules, cost) if exact else p  # whole, and denominators multiply as armies fall
+        weight = p * _denominator(rules, cost) if exact else p  # whole; a band's denominator grows by this factor
         add_to(kernels, cost, _single(-lost, weight, exact))
 
     bands = {a + defenders: _single(a, p, exact) for a, p in starts.items()}  # by total
