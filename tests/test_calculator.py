@@ -192,7 +192,6 @@ def test_typing_goes_on_during_the_largest_search(visit, address):
 # The form.
 
 
-@chromium_only
 def test_a_path_is_entered_in_reading_order(visit, address):
     page = visit(address)
     enter(page, attackers=20, defenders=3)
@@ -500,15 +499,9 @@ def with_everything_on_show(visit, address, **options):
     return page
 
 
-def test_accessibility(visit, address):
-    page = with_everything_on_show(visit, address, width=320)
-    assert not layout_faults(page)
-    assert not accessibility_faults(page)
-
-
-@chromium_only
-def test_accessibility_in_the_dark_on_a_wide_screen_and_with_mistakes(visit, address):
-    page = with_everything_on_show(visit, address, width=900, scheme="dark")
+@pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 900)])
+def test_accessibility_with_answers_and_with_mistakes(visit, address, scheme, width):
+    page = with_everything_on_show(visit, address, width=width, scheme=scheme)
     assert not layout_faults(page)
     assert not accessibility_faults(page)
     enter(territory(page, 1), defenders="x", rules="y")

@@ -107,9 +107,7 @@ def test_a_finger_slides_over_a_map_and_the_readout_hides_none_of_it(visit, addr
     assert panel.locator(".readout").inner_text() == ""
 
 
-@pytest.mark.parametrize(
-    ("browser_name", "scheme"), [("chromium", "dark"), ("firefox", "light")], indirect=["browser_name"]
-)
+@pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_colors_and_accessibility(visit, address, scheme):
     page = visit(address, width=1100, scheme=scheme)
     for a, d, attacker_ahead in [(22, 8, True), (6, 18, False)]:
@@ -168,8 +166,9 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     assert page.locator("#contents").is_hidden()
 
     page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
-    for width in (320, 390):
+    for width, layout in [(320, "block"), (360, "table"), (390, "table")]:
         page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate("getComputedStyle(document.querySelector('#table-round_odds table')).display") == layout
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         too_wide = """[...document.querySelectorAll('.scroll:has(table), pre.code')]
             .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent.slice(0, 60))"""
