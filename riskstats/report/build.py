@@ -5,11 +5,11 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .. import __version__
 from ..parameters import Parameters
@@ -24,12 +24,6 @@ if TYPE_CHECKING:
 LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
 SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "08_methods")
 UNCHANGED = "Any earlier outputs are unchanged."
-
-
-class _Finished(NamedTuple):
-    notebook: Notebook
-    part: "Part"
-    was_kept: bool
 
 
 def build(parameters: Parameters) -> None:
@@ -66,34 +60,35 @@ def build(parameters: Parameters) -> None:
 
 def _chapters(parameters: Parameters, store: Store, new: Path) -> list["Part"]:
     """The parts of the page, in order. Their files are written into `new`."""
-    started = time.monotonic()
     notebooks = gather(parameters.notebooks, parameters.chapters)
     for notebook in notebooks:
         _warn(notebook.unheeded(parameters))
     folders = {notebook: new / f".{index}" for index, notebook in enumerate(notebooks)}
-    parts = {}
-    with closing(_finish(folders, parameters, store)) as finished:
-        for notebook, part, was_kept in finished:
-            parts[notebook] = part
-            how = "kept from an earlier build" if was_kept else f"ran ({time.monotonic() - started:.0f} s)"
-            print(f"[{len(parts)}/{len(notebooks)}] {notebook.name}: {how}", flush=True)
-            _warn(part["warnings"])
-    for notebook in notebooks:
+    parts = _take_or_run(folders, parameters, store)
+    for notebook, files in folders.items():
         if notebook.ours:  # a reader's other files may not be meant for the page
-            parts[notebook]["saved"] = sorted(path.stem for path in folders[notebook].glob("data/*.csv"))
-        folder.merge(folders[notebook], new, f"{notebook.name}.ipynb")
+            parts[notebook]["saved"] = sorted(path.stem for path in files.glob("data/*.csv"))
+        folder.merge(files, new, f"{notebook.name}.ipynb")
     return [parts[notebook] for notebook in notebooks]
 
 
-def _finish(folders: dict[Notebook, Path], parameters: Parameters, store: Store) -> Generator[_Finished, None, None]:
+def _take_or_run(folders: dict[Notebook, Path], parameters: Parameters, store: Store) -> dict[Notebook, "Part"]:
     """Take each notebook from the store, or run it. Each writes into a folder of its own."""
+    started = time.monotonic()
+    parts = {}
+
+    def finish(notebook: Notebook, part: "Part", how: str) -> None:
+        parts[notebook] = part
+        print(f"[{len(parts)}/{len(folders)}] {notebook.name}: {how}", flush=True)
+        _warn(part["warnings"])
+
     given = {notebook: notebook.declared(parameters.for_notebooks()) for notebook in folders}
     keys = {notebook: store.key(notebook, given[notebook]) for notebook in folders if notebook.ours}
     jobs = {}
     for notebook, files in folders.items():
         part = store.take(keys[notebook], files) if notebook.ours else None
         if part:
-            yield _Finished(notebook, part, was_kept=True)
+            finish(notebook, part, "kept from an earlier build")
             continue
         for name in folder.SUBFOLDERS:
             (files / name).mkdir(parents=True)
@@ -107,7 +102,8 @@ def _finish(folders: dict[Notebook, Path], parameters: Parameters, store: Store)
             part["warnings"] += executed.warnings
             if notebook.ours:
                 store.keep(keys[notebook], part, folders[notebook])
-            yield _Finished(notebook, part, was_kept=False)
+            finish(notebook, part, f"ran ({time.monotonic() - started:.0f} s)")
+    return parts
 
 
 def _warn(warnings: Iterable[str]) -> None:
