@@ -5,7 +5,6 @@ A code cell and the publishing cells right after it make one *result*: what they
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from html import escape
 from textwrap import dedent
 from typing import Any, NotRequired, TypedDict
@@ -41,7 +40,7 @@ def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> P
     if any("chapter.rule_sets" in cell.source for cell in cells if "notebook-only" in tags(cell)):
         values["rule_sets"] = [str(rules) for rules in read(given).rule_sets]
     writer = _Writer(notebook, values)
-    on_page = [_Cell.of(cell, index) for index, cell in enumerate(cells) if _is_on_page(cell)]
+    on_page = [_Cell(cell, index) for index, cell in enumerate(cells) if _is_on_page(cell)]
     blocks: list[Block] = []
     for passage in _passages(_results(on_page)):
         first_cell = passage[0][0]
@@ -65,30 +64,20 @@ def _is_on_page(cell: Any) -> bool:
     return cell.cell_type != "raw" and bool(cell.source.strip()) and not LEFT_OUT & tags(cell)
 
 
-@dataclass
 class _Cell:
-    index: int
-    source: str
-    tags: set[str]
-    outputs: list[Any]  # a Markdown cell has its text as its one output
-    is_folded: bool
-    is_publishing: bool
-    shows_code: bool
+    """What the page needs to know of a cell. A Markdown cell has its text as its one output."""
 
-    @classmethod
-    def of(cls, cell: Any, index: int) -> "_Cell":
+    def __init__(self, cell: Any, index: int) -> None:
         is_code = cell.cell_type == "code"
         text = from_dict({"output_type": "display_data", "data": {MARKDOWN: cell.source}, "metadata": {}})
         hides_code = is_collapsed(cell) or tags(cell) & {"hide-code", *PLACEHOLDERS}
-        return cls(
-            index=index,
-            source=cell.source,
-            tags=tags(cell),
-            outputs=cell.outputs if is_code else [text],
-            is_folded="detail" in tags(cell),
-            is_publishing=is_code and is_collapsed(cell),
-            shows_code=is_code and not hides_code,
-        )
+        self.index = index
+        self.source = cell.source
+        self.tags = tags(cell)
+        self.outputs = cell.outputs if is_code else [text]
+        self.is_folded = "detail" in self.tags
+        self.is_publishing = is_code and is_collapsed(cell)
+        self.shows_code = is_code and not hides_code
 
 
 _Result = list[_Cell]  # a cell, and the publishing cells that belong to it
