@@ -10,6 +10,7 @@ import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ..inputs.checks import quote
 from ..outcome import wilson
@@ -23,6 +24,9 @@ from ..solver import grid
 from . import jupyter, pictures
 from .sheet import sheet
 from .tables import Formats, flat, html_table
+
+WIDE = 8.8  # inches, for several panels
+NARROW = 4.8  # for one, which a phone shows whole
 
 
 def say(markdown: str) -> None:
@@ -78,7 +82,13 @@ class Chapter(Parameters):
 
     def panels(self, *titles: str, height: float = 4.2, width: float | None = None, **shared: Any) -> list[Axes]:
         """Axes side by side, one for each title. They may `sharex` or `sharey`, and each keeps its own labels."""
-        return pictures.panels(titles or [""], width, height, shared)
+        titles = titles or ("",)
+        width = width or (WIDE if len(titles) > 1 else NARROW)
+        figure = Figure((width, height), pictures.DPI, layout="constrained")
+        (axes,) = figure.subplots(1, len(titles), squeeze=False, **shared)
+        for ax, title in zip(axes, titles):
+            ax.set_title(title)
+        return list(axes)
 
     def rule_panels(self, method: str | None = None, **options: Any) -> dict[Rules, Axes]:
         """A titled panel for each of `rule_sets`."""

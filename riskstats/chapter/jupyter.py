@@ -5,10 +5,10 @@ In a build, pyplot only reserves a place for it, which is filled if the next cel
 """
 
 import os
-import sys
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
+import matplotlib.pyplot as plt
 from IPython import get_ipython
 from IPython.display import DisplayHandle, display
 from matplotlib.figure import Figure
@@ -40,8 +40,7 @@ def watch_figures(writes_files: bool) -> None:
 
 def take_over(figure: Figure) -> bool:
     """Keep pyplot from showing a figure that is being published. Returns whether the reader sees it already."""
-    if "matplotlib.pyplot" in sys.modules:
-        sys.modules["matplotlib.pyplot"].close(figure)
+    plt.close(figure)
     if figure not in _places:
         return figure in _shown
     place = _places.pop(figure)

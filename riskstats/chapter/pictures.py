@@ -3,7 +3,6 @@
 import math
 import textwrap
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import pairwise
@@ -21,19 +20,8 @@ from PIL import Image
 from .values import packed
 
 DPI = 150
-WIDE = 8.8  # inches, for several panels
-NARROW = 4.8  # for one, which a phone shows whole
 INWARD = np.array([1, 1, -1, -1])  # from the left, bottom, right and top
 UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-def panels(titles: Sequence[str], width: float | None, height: float, shared: Mapping[str, Any]) -> list[Axes]:
-    width = width or (WIDE if len(titles) > 1 else NARROW)
-    figure = Figure((width, height), DPI, layout="constrained")
-    (axes,) = figure.subplots(1, len(titles), squeeze=False, **shared)
-    for ax, title in zip(axes, titles):
-        ax.set_title(title)
-    return list(axes)
 
 
 def encoded(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
