@@ -50,7 +50,7 @@ def _points(ax: Axes, readout: Readout, stride: int) -> dict[str, Any]:
             texts = [write(value) for value in ticks[axis].tolist()]
             columns[name] = {"axis": axis, "texts": texts}
         else:
-            texts, codes = _texts(readout.table[name].to_numpy()[rows], write)
+            texts, codes = _texts(readout.table[name].iloc[rows], write)
             codes[rows == MISSING] = MISSING
             columns[name] = {"texts": texts, "steps": _steps(codes)}
     places = [_steps(_places(ax, axis, values)) for axis, values in enumerate(ticks)]
@@ -74,22 +74,16 @@ def _places(ax: Axes, axis: int, values: Any) -> Ints:
     return np.rint(100 * pixels).astype(int)
 
 
-def _texts(values: NDArray[Any], write: Callable[[Any], str]) -> tuple[list[str], Ints]:
+def _texts(values: "pd.Series[Any]", write: Callable[[Any], str]) -> tuple[list[str], Ints]:
     """The different texts of these values, and the index of each value's."""
-    codes, different = pd.factorize(values, sort=True)
-    if len(different) > MOST_TEXTS and values.dtype.kind == "f":
-        halves = 2_000 * different  # no text changes between two of these, and one that is hit exactly stays apart
+    if values.dtype.kind == "f" and values.nunique() > MOST_TEXTS:
+        halves = 2_000 * values  # no text changes between two of these, and one that is hit exactly stays apart
         gaps = np.floor(halves) + np.ceil(halves)
-        _, firsts, groups = np.unique(gaps, return_index=True, return_inverse=True)
-        codes = _recoded(codes, groups)
-        different = different[firsts]
+        values = values.groupby(gaps).transform("min")
+    codes, different = pd.factorize(values, sort=True)
     written = [write(value) for value in different.tolist()]
     text_codes, texts = pd.factorize(np.array(written, object))
-    return texts.tolist(), _recoded(codes, text_codes)
-
-
-def _recoded(codes: Ints, new_codes: Ints) -> Ints:
-    return np.append(new_codes, MISSING)[codes]  # a missing code reads the last
+    return texts.tolist(), np.append(text_codes, MISSING)[codes]  # a missing code reads the last
 
 
 def _steps(numbers: Ints) -> list[int]:
