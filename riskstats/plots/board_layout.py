@@ -63,11 +63,10 @@ def _from_map(board: Board, names: list[str]) -> Floats:
 
 def _from_borders(board: Board, names: list[str]) -> Floats:
     """Positions whose distances are near the numbers of borders between them (stress majorization)."""
+    from scipy.sparse.csgraph import shortest_path  # slow to load, and the classic board has positions
+
     bordering = np.array([[other in board.neighbors[name] for other in names] for name in names])
-    apart = np.where(bordering | bordering.T, 1, np.inf)
-    np.fill_diagonal(apart, 0)
-    for via in range(len(names)):
-        apart = np.minimum(apart, apart[:, via, None] + apart[via])
+    apart = shortest_path(bordering, directed=False)
     apart = np.minimum(apart, apart[np.isfinite(apart)].max() + 1)
     squares = apart**2
     points = np.linalg.svd(squares - squares.mean(axis=0))[0][:, :2]
