@@ -64,39 +64,32 @@ class _Kernels:
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
-        self._all: list[_Kernel] = []
-        self._shared: dict[int, _Kernel] = {}  # by thread
+        self._by_owner: dict[int | Notebook, _Kernel] = {}  # a thread, or a reader's notebook
         self._loops: set[asyncio.AbstractEventLoop] = set()  # Jupyter makes one for each thread, and closes none
         (scratch / "matplotlibrc").touch()
 
     def run(self, notebook: Notebook, parameters: Mapping[str, Any]) -> Executed:
         self._loops.add(ensure_event_loop())
-        if notebook.ours:
-            thread = threading.get_ident()
-            if thread not in self._shared:
-                self._shared[thread] = self._new(notebook.folder)
-            return execute(notebook, parameters, self._shared[thread])
-        kernel = self._new(notebook.folder)
+        owner = threading.get_ident() if notebook.ours else notebook
+        if owner not in self._by_owner:
+            self._by_owner[owner] = _Kernel(self._scratch, notebook.folder)
+        kernel = self._by_owner[owner]
         try:
             return execute(notebook, parameters, kernel)
         finally:
-            kernel.end()
+            if not notebook.ours:
+                kernel.end()
 
     def end(self) -> None:
-        for kernel in self._all:
+        for kernel in list(self._by_owner.values()):  # a thread may add one meanwhile
             kernel.end()
 
     def close(self) -> None:
         """Free the sockets, once no thread uses them."""
-        for kernel in self._all:
+        for kernel in self._by_owner.values():
             kernel.context.destroy(linger=0)
         for loop in self._loops:
             loop.close()
-
-    def _new(self, folder: Path) -> "_Kernel":
-        kernel = _Kernel(self._scratch, folder)
-        self._all.append(kernel)
-        return kernel
 
 
 class _Kernel(AsyncKernelManager):
