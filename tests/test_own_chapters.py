@@ -60,6 +60,7 @@ def titled(name):
     "chapter.figure(late, **titled('late'))",
     "changed = plot('blue')",
     "changed.figure.set_facecolor('yellow')\nchanged.figure",
+    "twice = plot('green').figure\ndisplay(twice)\ntwice.set_facecolor('orange')",
     "plot('purple'); plt.show(); raise SystemExit",
 ]
 
@@ -135,7 +136,8 @@ def test_each_plot_is_on_the_page_once(own):
     plain = re.findall(r'<img (?![^>]*a dot)[^>]*src="data:image/png;base64,([^"]*)', own.page)
     images = [Image.open(BytesIO(b64decode(plot))) for plot in plain]
     corners = [image.convert("RGB").getpixel((1, 1)) for image in images]
-    assert corners == [ImageColor.getrgb(color) for color in ("lime", "red", "blue", "yellow", "purple")]
+    colors = "lime", "red", "blue", "yellow", "green", "orange", "purple"
+    assert corners == [ImageColor.getrgb(color) for color in colors]
 
 
 def test_a_build_draws_a_figure_only_to_publish_it(own):

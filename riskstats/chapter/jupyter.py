@@ -53,6 +53,9 @@ def take_over(figure: Figure) -> bool:
 def _reserve_place(figure: Figure) -> None:
     _places[figure] = display({"text/plain": ""}, raw=True, display_id=True)
     _undrawn.append((figure, _places[figure]))
+    shell: Any = get_ipython()
+    if "display(" in shell.get_parent()["content"]["code"]:  # the cell may go on to change the figure
+        _fill_places()
 
 
 def _before_cell(cell: Any) -> None:
