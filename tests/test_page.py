@@ -268,6 +268,17 @@ def test_a_row_of_panels_is_cut_apart_and_drawn_the_same_twice():
     assert figure.axes[1].get_yticklabels()  # a phone shows it alone
 
 
+@pytest.mark.parametrize(("kind", "dpi"), [("svg", 150), ("pdf", 150), ("png", 50)])
+def test_another_format_takes_one_more_drawing(kind, dpi):
+    figure = Figure((2, 2), layout="constrained")
+    figure.subplots()
+    picture = Picture(figure, "Title")
+    drawings = []
+    figure.canvas.mpl_connect("draw_event", drawings.append)
+    assert picture.file(kind, dpi)
+    assert len(drawings) == 1
+
+
 def test_a_larger_font_gives_a_larger_legend_that_still_fits():
     with rc_context({"font.size": 20}):
         figure = Figure((4.8, 4.2))

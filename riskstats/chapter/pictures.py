@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from matplotlib import rcParams
+from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -134,7 +134,8 @@ def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
 
     This measures each panel once, in half the time of matplotlib's layout.
     """
-    figure.set_layout_engine("none")
+    with rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)  # with "none" in its place, saving would still draw once to lay out
     for ax in figure.axes:
         if any(ax.get_shared_y_axes().joined(ax, other) for other in figure.axes if other is not ax):
             ax.tick_params(labelleft=True)  # on a phone it stands alone
