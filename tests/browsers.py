@@ -49,7 +49,17 @@ CHROMIUM_FLAGS = [
 FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,
     "dom.ipc.processPrelaunch.enabled": False,
+    "dom.ipc.keepProcessesAlive.file": 1,
+    "dom.ipc.processCount": 1,
+    "fission.autostart": False,
+    "extensions.enabledScopes": 0,
     "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.pagethumbnails.capturing_disabled": True,
+    "browser.translations.enable": False,
+    "browser.ml.enable": False,
+    "places.history.enabled": False,
+    "reader.parse-on-load.enabled": False,
 }
 AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
 
