@@ -15,6 +15,7 @@ from filelock import FileLock
 
 ROOT = Path(__file__).parents[1]
 STUDY = ["outcome_histogram", "win_ratio", "survival", "spread", "ribbon_fixed_defenders", "ribbon_fixed_attackers"]
+FOLLOWING_THE_RULES = ["01_overview", "03_one_battle", "04_heatmaps", "05_ribbons", "06_strategy"]
 
 
 def contents(folder):

@@ -1,7 +1,8 @@
 """Our chapters' code outside a build: lifted from the page, run twice, and as it was released.
 
 One pass serves the first two. An analysis cell runs as the page shows it, alone at the `python` prompt, and then
-again as a script's code among the notebook's names. Nothing is drawn, since the shared build has drawn it all.
+again as a script's code among the notebook's names. Figures are not drawn again, but for those of which no build
+makes a PDF.
 """
 
 import ast
@@ -13,6 +14,8 @@ import sys
 import warnings
 from collections import deque
 from contextlib import redirect_stdout
+from copy import deepcopy
+from functools import cache
 from html import unescape
 from io import StringIO
 from zipfile import ZipFile
@@ -20,8 +23,9 @@ from zipfile import ZipFile
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
-from builds import ROOT, contents, page_of
+from builds import FOLLOWING_THE_RULES, ROOT, contents, page_of
 
+import riskstats as rs
 from riskstats.chapter import author, pictures
 from riskstats.report.notebooks import CHAPTERS, gather, is_collapsed, tags
 
@@ -113,6 +117,15 @@ def shown(monkeypatch):
     return figures
 
 
+@pytest.fixture(scope="module", autouse=True)
+def best_play_solved_once():
+    """Three runs of a chapter ask it the same. Each gets a copy, so that it cannot change the next one's."""
+    solved = cache(rs.best_play)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rs, "best_play", lambda *armies, **options: deepcopy(solved(*armies, **options)))
+        yield
+
+
 @pytest.fixture
 def no_sheet(monkeypatch):
     monkeypatch.setattr(author, "sheet", lambda *_: plt.Figure())
@@ -150,6 +163,8 @@ def test_each_block_runs_alone_and_each_cell_may_run_twice(built, shown, no_shee
         names |= prompt.locals
         assert printed_by(exec, cell.source, names) == at_prompt
         assert len(shown) == before + 2 * len(figures)
+        if name not in FOLLOWING_THE_RULES:
+            assert all(pictures.encoded(figure, "pdf").startswith(b"%PDF") for figure in figures)
 
     tables = {file for file in files_of(built, name) if file.endswith(".csv")}
     for file in tables:

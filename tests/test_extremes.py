@@ -1,16 +1,19 @@
 """Reports at the ends of the parameters. Their sentences must stay true."""
 
-from builds import STUDY, prose, report
+import shutil
 
-FOLLOWING_THE_RULES = ["01_overview", "03_one_battle", "04_heatmaps", "05_ribbons", "06_strategy"]
+from builds import FOLLOWING_THE_RULES, STUDY, prose, report
+
+pytest_plugins = ["builds"]
 
 
 def figures(out):
     return {path.stem for path in (out / "figures").iterdir()}
 
 
-def test_one_battle_simulated_once(tmp_path):
-    flags = "--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format pdf"
+def test_one_battle_simulated_once(built, tmp_path):
+    shutil.copytree(built, tmp_path, dirs_exist_ok=True)  # the chapters that take none of these parameters are kept
+    flags = "--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format svg"
     report(tmp_path, *flags.split())
     text = prose(tmp_path)
     assert "simulated 1 time," in text and "The attacker wins none of these battles" not in text
@@ -19,7 +22,7 @@ def test_one_battle_simulated_once(tmp_path):
 
 def test_a_thin_grid_under_hopeless_rules(tmp_path):
     flags = "--max-attackers 1000 --max-defenders 1 --rules defender.bonus=9,9 --compare attacker.bonus=9,9 --dpi 50"
-    report(tmp_path, *flags.split(), chapters=FOLLOWING_THE_RULES)
+    report(tmp_path, *flags.split(), "--figure-format", "pdf", chapters=FOLLOWING_THE_RULES)
     text = prose(tmp_path)
     assert "The attacker wins none of these battles" in text and "simulated 1 time," not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
