@@ -54,6 +54,7 @@ def _report(options: Namespace) -> None:
         if getattr(options, name) is not None:
             given[name] = getattr(options, name)
     checked = parameters.read(given, parameters.as_flag)
+    gc.set_threshold(100_000)  # a build makes many small objects, and little garbage
     atexit.register(gc.freeze)  # or Python searches all that a build has loaded for garbage, only to exit
     from ..report.build import build  # slow, so a wrong parameter is refused first
 
