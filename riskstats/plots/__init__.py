@@ -4,9 +4,10 @@ from . import style
 from .board import plan
 from .cells import frontier, slope
 from .maps import contours, difference, heatmap, tiles
-from .margins import histogram, ribbon
+from .margins import histogram
 from .paths import campaign
 from .readouts import readout
+from .ribbons import ribbon
 from .scales import writer
 
 __all__ = [

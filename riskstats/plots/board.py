@@ -17,12 +17,11 @@ from ..planner.board import Board
 from ..planner.plan import Plan
 from ..solver.backward import Floats
 from .board_layout import arrange, goes_around, place_names
-from .style import ATTACKER, DEFENDER, GRAY, INK, current
+from .style import ATTACKER, DEFENDER, GRAY, current, ink, legible
 
 ENOUGH = 12  # territories; a smaller plan is shown with its neighbors
 LETTER = (0.62, 1.2)  # its usual width and height, in units of the font's size
 DART = [(1, 0), (-1, 0.6), (-0.5, 0), (-1, -0.6), (1, 0)]  # points east; a plain triangle would point three ways
-HALO = {"pad": 0.3, "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
 def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Axes:
@@ -53,13 +52,13 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
     for name, radius, lines, center in zip(names, radii, labels, centers):
         color = ATTACKER if name in plan.mine else DEFENDER if name in armies else GRAY
         filled = name in plan.mine or name in plan.take
-        face = color if filled else "white"
+        face = color if filled else rcParams["figure.facecolor"]
         ax.plot(*at[name], "o", color=color, markersize=144 * radius, markerfacecolor=face, gid=name)
         if name in armies:
             _write(ax, armies[name], at[name], 0.9 * em, color="white" if filled else color, weight="bold")
-        ink = INK if name in armies else "#666666"
+        shade = ink() if name in armies else legible("#666666")
         offset = 72 * (center - at[name])
-        _write(ax, "\n".join(lines), at[name], em, xytext=offset, color=ink, bbox=HALO)
+        _write(ax, "\n".join(lines), at[name], em, xytext=offset, color=shade, bbox=_halo(0.3, 0.7))
 
     ax.set(xlim=(0, frame[0]), ylim=(0, frame[1]))
     ax.set_axis_off()
@@ -85,6 +84,10 @@ def _touched(plan: Plan) -> list[str]:
 def _write(ax: Axes, text: object, point: Floats, em: float, **style: Any) -> None:
     usual: dict[str, Any] = {"ha": "center", "va": "center", "xytext": (0, -0.5), "textcoords": "offset points"}
     ax.annotate(str(text), tuple(point), size=72 * em, parse_math=False, in_layout=False, **usual | style)
+
+
+def _halo(pad: float, alpha: float) -> dict[str, Any]:
+    return {"pad": pad, "facecolor": rcParams["figure.facecolor"], "edgecolor": "none", "alpha": alpha}
 
 
 def _route(board: Board, at: dict[str, Floats], start: str, end: str) -> Floats:
@@ -132,7 +135,7 @@ def _draw_attacks(ax: Axes, plan: Plan, at: dict[str, Floats], em: float) -> tup
         ax.add_patch(FancyArrowPatch(route[-2], route[-1], in_layout=False, **head, **style))
         half = len(route) // 2
         middle = 0.54 * route[half - 1] + 0.46 * route[half]
-        _write(ax, number, middle, em, color=ATTACKER, weight="bold", bbox=HALO | {"alpha": 1, "pad": 1})
+        _write(ax, number, middle, em, color=ATTACKER, weight="bold", bbox=_halo(1, 1))
         routes.append(route)
         numbers.append(middle)
     return routes, np.reshape(numbers, (-1, 2))

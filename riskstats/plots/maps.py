@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
 
@@ -19,9 +19,11 @@ from .cells import BATTLE, Points, border, cells_of, contour, frontier, require,
 from .readouts import readout
 from .scales import SHARES, Scale, Writer, quantile_of, scale_of, writer
 
+Colors = str | Colormap | list[Any] | None
 ROOM_FOR_VALUES = 10  # battles a side
 MOST_VALUES = 2_500
-HALO = withStroke(linewidth=3.4, foreground="white", alpha=0.8)  # for a line that crosses strong colors
+# Lines on a map are seen against its cells, not the background, so they are dark on white in every style.
+HALO = withStroke(linewidth=3.4, foreground="white", alpha=0.8)
 DOTS = {"dashes": (0.01, 2.4), "dash_capstyle": "round", "linewidth": 2}
 MIDDLES = {  # by a map's column: the column that its line follows, at which value, and the line's name
     "win": ("win", 0.5, "Even odds"),
@@ -48,26 +50,26 @@ def heatmap(
     *,
     limit: float | None = None,
     values: bool | None = None,
+    cmap: Colors = None,
+    colorbar: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """One column of a grid, with the line of equal armies and the line where the column favors neither side.
 
     `limit` is where the colors end for a column in armies; give panels the same one to compare them.
     `values` writes each value in its cell, which is the default up to 10 v 10.
+    `cmap` is a color map, its name, or a list of colors to blend, from the lowest value to the highest.
     """
     require(grid, column)
     ax = style.current(ax)
     labeled = _has_values(grid, values)
-    largest = max(grid[column].abs().max(), 1)
-    scale = scale_of(column, _limit(limit, largest))
+    largest = grid[column].abs().max()
+    if column in ("mean", "std"):
+        largest = max(largest, 1)
+    scale = scale_of(column, _limit(limit, largest), grid[column].min() < 0)
     scale = scale._replace(write=writer(grid, column, interval=False))
-    bar = _paint(grid, column, scale, labeled, ax)
+    _paint(grid, column, scale, labeled, cmap, colorbar, ax)
     _offer(grid, column, scale.label, writer(grid, column), ax)
-    if column in SHARES:
-        style.percent_ticks(bar)
-        bar.set_ticks([0, 0.25, 0.5, 0.75, 1])
-    elif column != "std":
-        style.whole_ticks(bar, sign=True)
     q = quantile_of(column)
     source, middle, name = MIDDLES.get(column, (column, 0, "Margin 0"))
     if q and "loss" in grid:
@@ -88,6 +90,8 @@ def difference(
     *,
     limit: float | None = None,
     values: bool | None = None,
+    cmap: Colors = None,
+    colorbar: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """A column of `grid` minus the same of `baseline`, on a scale centered on zero. Red favors the attacker.
@@ -105,13 +109,12 @@ def difference(
     if column in SHARES:
         change = 100 * change
         unit = "points"
-    end = _limit(limit, change.abs().max() or 1)
+    end = _limit(limit, change.abs().max())
     name = scale_of(column).label
     colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
-    scale = Scale(f"{name}:\nchange in {unit}", colors, -end, end, partial(signed, digits=1))
+    scale = Scale(f"{name}:\nchange in {unit}", colors, -end, end, partial(signed, digits=1), style.signed_ticks)
     changes = change.reset_index()
-    bar = _paint(changes, column, scale, labeled, ax)
-    bar.set_major_formatter(_signed_tick)
+    _paint(changes, column, scale, labeled, cmap, colorbar, ax)
     _offer(changes, column, name, lambda value: f"{signed(value, 1)} {unit}", ax)
     _legend(ax, labeled)
     return ax
@@ -127,10 +130,10 @@ def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float],
             label = f"_{label}"  # one key in the legend is enough
 
 
-def _limit(limit: float | None, default: float) -> float:
+def _limit(limit: float | None, largest: float) -> float:
     if limit is not None and real("limit", limit) <= 0:
         raise ValueError(f"limit must be above 0, not {quote(limit)}")
-    return limit or default
+    return limit or float(largest) or 1
 
 
 def _longer_side(grid: pd.DataFrame) -> int:
@@ -146,33 +149,47 @@ def _has_values(grid: pd.DataFrame, values: bool | None) -> bool:
     return values
 
 
-def _paint(grid: pd.DataFrame, column: str, scale: Scale, labeled: bool, ax: Axes) -> Axis:
-    """The cells, the line of equal armies and the color bar, whose axis is returned."""
-    image = tiles(grid, column, ax, cmap=scale.colors, vmin=scale.low, vmax=scale.high)
+def _paint(grid: pd.DataFrame, column: str, scale: Scale, labeled: bool, cmap: Colors, bar: bool, ax: Axes) -> None:
+    """The cells, the line of equal armies and the color bar."""
+    if isinstance(cmap, list | tuple):
+        cmap = LinearSegmentedColormap.from_list("own", cmap)
+    image = tiles(grid, column, ax, cmap=cmap or scale.colors, vmin=scale.low, vmax=scale.high)
     ends = [0, grid.attackers.max() + 1]
-    ax.plot(ends, ends, gapcolor="white", **style.EQUAL_ARMIES)
+    ax.plot(ends, ends, color=style.INK, gapcolor="white", **style.EQUAL_ARMIES)
     if labeled:
-        inches = min(ax.bbox.size) / ax.figure.dpi
-        size = min(1.1 * rcParams["font.size"], 22 * inches / _longer_side(grid))  # at most what fits a cell
-        for attackers, defenders, value in grid[[*BATTLE, column]].dropna().to_numpy():
-            fill = scale.colors(image.norm(value))
+        _write_values(grid, column, scale.write, image, ax)
+    if flag("colorbar", bar):
+        style.color_bar(ax, image, scale.label, scale.ticks)
+
+
+def _write_values(grid: pd.DataFrame, column: str, write: Writer, image: AxesImage, ax: Axes) -> None:
+    inches = min(ax.bbox.size) / ax.figure.dpi
+    size = min(1.1 * rcParams["font.size"], 22 * inches / _longer_side(grid))  # at most what fits a cell
+    values = {}
+    for attackers, defenders, value in grid[[*BATTLE, column]].dropna().to_numpy():
+        number = write(value, digits=0).removesuffix("%")
+        text = ax.text(attackers, defenders, number, ha="center", va="center", size=size, in_layout=False)
+        values[text] = value
+
+    def color(image: AxesImage) -> None:
+        for text, value in values.items():
+            fill = image.cmap(image.norm(value))
             brightness = np.dot(fill[:3], (0.3, 0.59, 0.11))
-            ink = "white" if brightness < 0.5 else style.INK
-            number = scale.write(value, digits=0).removesuffix("%")
-            text = ax.text(attackers, defenders, number, ha="center", va="center", size=size, color=ink)
+            text.set_color("white" if brightness < 0.5 else style.INK)
             text.set_bbox({"facecolor": fill, "edgecolor": "none", "pad": 0.6})  # so that no line runs through it
-            text.set_in_layout(False)
-    return style.color_bar(ax, image, scale.label)
+
+    color(image)
+    image.callbacks.connect("changed", color)  # as by set_cmap
 
 
 def _line(points: Points, label: str, ax: Axes, **look: Any) -> None:
     gaps = np.isnan(points[:, 0]).sum()
     if gaps > 10:  # the many islands of a simulation must not blot out the map
-        look |= {"linewidth": 0.5}
+        look |= {"linewidth": 0.5, "color": style.legible(style.INK)}
     else:
-        look |= {"path_effects": [HALO]}
+        look |= {"path_effects": [HALO], "color": style.INK}
     if len(points):
-        ax.plot(*points.T, color=style.INK, label=label, **look)
+        ax.plot(*points.T, label=label, **look)
 
 
 def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:
@@ -182,7 +199,7 @@ def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:
     corner = grid.win[(grid.attackers >= attackers) & (grid.defenders <= defenders + 0.5)]
     if rise is not None and attackers > defenders and corner.min() > 0.9:
         note = ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size="small")
-        note.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"})
+        note.set_bbox({"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"})
 
 
 def _legend(ax: Axes, labeled: bool) -> None:
@@ -197,8 +214,3 @@ def _offer(grid: pd.DataFrame, column: str, label: str, write: Writer, ax: Axes)
     table = grid[BATTLE].assign(value=grid[column])
     text = f"{{attackers}} v {{defenders}}\n{label}: {{value}}"
     readout(ax, table, ("attackers", "defenders"), text, value=write)
-
-
-def _signed_tick(number: float, _position: float) -> str:
-    number = round(number, 9)
-    return f"{number:+g}".replace("-", "−") if number else "0"

@@ -45,7 +45,7 @@ def campaign(attack: paths.Campaign, *, most: int | None = None, ax: Axes | None
     ax.set(xlabel="Territory (defenders)", ylabel="Chance to take it", ylim=(0, 1.02))
     ax.set_xlim(-0.6, len(numbers) - 0.4)
     style.percent_ticks(ax.yaxis)
-    style.whole_ticks(style.color_bar(ax, shades, "Attackers left"))
+    style.color_bar(ax, shades, "Attackers left", style.whole_ticks)
     table = pd.DataFrame(rows, columns=["place", "number", "taken", "stopped", "left"])
     readout(ax, table, "place", READOUT, taken=str, stopped=str, left=str)
     return ax

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
+from matplotlib.axis import Axis
 from matplotlib.colors import Colormap
 
 from ..outcome import with_interval
@@ -26,6 +27,7 @@ class Scale(NamedTuple):
     low: float
     high: float
     write: Writer
+    ticks: style.Ticks = None
 
 
 def quantile_of(column: str) -> float | None:
@@ -35,16 +37,20 @@ def quantile_of(column: str) -> float | None:
     return None
 
 
-def scale_of(column: str, armies: float = 1) -> Scale:
-    """`armies` is where the colors end, unless the column is a share."""
+def scale_of(column: str, end: float = 1, has_negatives: bool = True) -> Scale:
+    """`end` is where the colors end, unless the column is a share. A reader's own column diverges only if it must."""
     if column in SHARES:
-        return Scale(*SHARES[column], 0, 1, percent)
+        return Scale(*SHARES[column], 0, 1, percent, _quarters)
     if column == "std":
-        return Scale("Standard deviation of the margin", style.PURPLES, 0, armies, _spread)
+        return Scale("Standard deviation of the margin", style.PURPLES, 0, end, _spread)
+    armies = partial(style.whole_ticks, sign=True)
     if q := quantile_of(column):
-        return Scale(f"{level(q)} quantile of the margin", style.DIVERGING, -armies, armies, signed)
-    label = "Mean margin" if column == "mean" else column
-    return Scale(label, style.DIVERGING, -armies, armies, partial(signed, digits=1))
+        return Scale(f"{level(q)} quantile of the margin", style.DIVERGING, -end, end, signed, armies)
+    if column == "mean":
+        return Scale("Mean margin", style.DIVERGING, -end, end, partial(signed, digits=1), armies)
+    if has_negatives:
+        return Scale(column, style.DIVERGING, -end, end, _plain, style.signed_ticks)
+    return Scale(column, style.PURPLES, 0, end, _plain)
 
 
 def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Writer:
@@ -58,6 +64,17 @@ def writer(grid: pd.DataFrame, column: str, *, interval: bool = True) -> Writer:
     from_the_start = grid.attackers.min() == grid.defenders.min() == 1
     constant = grid[column].min() == grid[column].max()
     return partial(percent, certain=from_the_start and constant)
+
+
+def _quarters(axis: Axis) -> None:
+    style.percent_ticks(axis)
+    axis.set_ticks([0, 0.25, 0.5, 0.75, 1])
+
+
+def _plain(value: float, digits: int = 1) -> str:
+    """A number of any size, to two significant digits more than `digits`, or to the unit."""
+    text = f"{value:,.0f}" if abs(value) >= 10 ** (digits + 1) else f"{value:.{digits + 2}g}"
+    return text.replace("-", "−")
 
 
 def _spread(value: float, digits: int = 1) -> str:

@@ -1,16 +1,20 @@
 """The look of every figure. Red is the attacker and blue the defender, a pair that color-blind readers tell apart."""
 
+from collections.abc import Callable
 from typing import Any
 
-from matplotlib import rcsetup
+from matplotlib import rcParams, rcsetup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, same_color, to_rgb
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
 
 from ..outputs import colors
 from ..outputs.words import signed
+
+Ticks = Callable[[Axis], None] | None  # what marks an axis, if not matplotlib
 
 ATTACKER = colors.ATTACKER
 DEFENDER = colors.DEFENDER
@@ -29,7 +33,7 @@ NEUTRAL = _blend("neutral", colors.RAMPS["neutral"])
 ATTACKERS = "Attackers (able to fight)"
 DEFENDERS = "Defenders"
 MARGIN = "Margin (attackers left − defenders left)"
-EQUAL_ARMIES: dict[str, Any] = {"color": INK, "linewidth": 1, "dashes": (4, 4), "label": "Equal armies"}
+EQUAL_ARMIES: dict[str, Any] = {"linewidth": 1, "dashes": (4, 4), "label": "Equal armies"}
 
 
 def theme() -> dict[Any, Any]:
@@ -55,6 +59,17 @@ def theme() -> dict[Any, Any]:
     }
 
 
+def ink() -> str:
+    """The color of lines that are not data: that of the text, with black softened."""
+    return INK if same_color(rcParams["text.color"], "black") else rcParams["text.color"]
+
+
+def legible(color: str) -> ColorType:
+    """A dark color, which is paled if the text is light, as on a dark background."""
+    is_light = sum(to_rgb(ink())) > 1.5
+    return _blend("", [color, "white"])(0.5) if is_light else color
+
+
 def current(ax: Axes | None) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
@@ -63,12 +78,15 @@ def current(ax: Axes | None) -> Axes:
     return ax
 
 
-def color_bar(ax: Axes, colors: ScalarMappable, label: str) -> Axis:
-    """A color bar that belongs to the panel, and so moves with it. Returns its axis."""
+def color_bar(ax: Axes, colors: ScalarMappable, label: str, ticks: Ticks) -> None:
+    """A color bar that belongs to the panel, and so moves with it."""
     beside = ax.inset_axes((1.03, 0, 0.04, 1))
     bar = ax.figure.colorbar(colors, cax=beside, label=label)
     bar.outline.set_visible(False)
-    return bar.ax.yaxis
+    if ticks:
+        ticks(beside.yaxis)
+        bar.locator = beside.yaxis.get_major_locator()  # or the bar forgets them when its colors change
+        bar.formatter = beside.yaxis.get_major_formatter()
 
 
 def legend_below(ax: Axes) -> None:
@@ -81,6 +99,10 @@ def whole_ticks(*axes: Axis, sign: bool = False) -> None:
     for axis in axes:
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axis.set_major_formatter(lambda n, _: signed(n) if sign else f"{n:,.0f}")
+
+
+def signed_ticks(axis: Axis) -> None:
+    axis.set_major_formatter(lambda n, _: f"{n:+g}".replace("-", "−") if round(n, 9) else "0")
 
 
 def percent_ticks(*axes: Axis) -> None:
