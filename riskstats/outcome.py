@@ -37,8 +37,8 @@ class Outcome:
     With `exact=True` every probability and expected value is a Fraction.
     """
 
-    # Weights are always added one by one, in order of margin. So `loss` is `cdf(0)` to the last digit, and both are
-    # the same on every Python. The built-in `sum` rounds otherwise from Python 3.12 on.
+    # Weights are always added one by one, in order of margin. So if nobody retreats, `loss` is `cdf(0)` to the last
+    # digit. And both are the same on every Python: the built-in `sum` rounds otherwise from Python 3.12 on.
 
     def __init__(
         self,
