@@ -17,7 +17,8 @@ from riskstats.report.notebooks import CHAPTERS
 from riskstats.report.refresh import refresh
 
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
-CODE = [cell.source for notebook in notebooks.gather() for cell in notebook.cells if cell.cell_type == "code"]
+OURS = notebooks.gather(exercises=True)
+CODE = [cell.source for notebook in OURS for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def test_notebooks_use_only_documented_names():

@@ -42,6 +42,15 @@ def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.Da
     return joined.reset_index(level=0).reset_index(drop=True)
 
 
+def panel_title(rules: Rules | str, method: str = "exact") -> str:
+    """The rules and the method, in lines that fit a panel."""
+    name = str(as_rules(rules))
+    note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name, "")
+    breakable = f"{name} rules{note},".replace("+", "+ ")
+    lines = textwrap.fill(breakable, 36).replace("+ ", "+")
+    return f"{lines} {method}" if len(lines + method) < 38 else f"{lines}\n{method}"
+
+
 class Chapter(Parameters):
     """A notebook's checked parameters, from `globals()` or by name. Files are written only with an `output_dir`."""
 
@@ -63,11 +72,7 @@ class Chapter(Parameters):
         """A panel's title: its rules and its method."""
         if not method:
             method = "exact" if self.method == "exact" else f"simulated {self.samples:,}×"
-        name = str(as_rules(rules))
-        note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name, "")
-        breakable = f"{name} rules{note},".replace("+", "+ ")
-        lines = textwrap.fill(breakable, 36).replace("+ ", "+")
-        return f"{lines} {method}" if len(lines + method) < 38 else f"{lines}\n{method}"
+        return panel_title(rules, method)
 
     @property
     def method_note(self) -> str:

@@ -33,9 +33,9 @@ def in_one_line(problem: object) -> str:
 
 
 class Notebook:
-    """A notebook as it was when it was read, with no outputs."""
+    """A notebook as it was when it was read, with no outputs. Its `exercises` are for the notebook, not for a build."""
 
-    def __init__(self, path: Path, ours: bool) -> None:
+    def __init__(self, path: Path, ours: bool, exercises: bool = False) -> None:
         self.path = path
         self.name = path.stem
         self.folder = path.absolute().parent
@@ -47,6 +47,9 @@ class Notebook:
             self.cells = [_bare(cell) for cell in stored.cells if "injected-parameters" not in tags(cell)]
         except Exception as error:  # nbformat raises many kinds
             raise ChildProcessError(f"{path.name} is not a notebook: {in_one_line(error)}") from None
+        for cell in self.cells:
+            if "exercise" in tags(cell) and not exercises:
+                cell.source = ""
         source = next((cell.source for cell in self.cells if "parameters" in tags(cell)), "")
         self._saved = _assignments(source)
 
@@ -113,10 +116,12 @@ def _bare(cell: Any) -> Any:
     return bare
 
 
-def gather(folder: Path | None = None, chosen: Collection[str] | None = None) -> list[Notebook]:
+def gather(
+    folder: Path | None = None, chosen: Collection[str] | None = None, exercises: bool = False
+) -> list[Notebook]:
     """Our chapters, or the chosen ones, and then the other notebooks in the reader's folder."""
     ours = [FOLDER / f"{name}.ipynb" for name in CHAPTERS]
-    notebooks = [Notebook(path, ours=True) for path in ours if chosen is None or path.stem in chosen]
+    notebooks = [Notebook(path, True, exercises) for path in ours if chosen is None or path.stem in chosen]
     for path in notebooks_in(folder) if folder else []:
         if not any(map(path.samefile, ours)):
             notebooks.append(Notebook(path, ours=False))

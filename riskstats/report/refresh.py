@@ -12,7 +12,7 @@ from .notebooks import Notebook, gather, tags
 
 
 def refresh() -> None:
-    jobs: dict[Notebook, dict[str, Any]] = {notebook: {} for notebook in gather()}
+    jobs: dict[Notebook, dict[str, Any]] = {notebook: {} for notebook in gather(exercises=True)}
     with handling_signals(signal.default_int_handler), closing(run_all(jobs)) as results:
         executed = dict(results)
     for notebook in executed:
