@@ -1,4 +1,4 @@
-"""Slow, obvious solutions in exact fractions. They read the fields of a Rules and share no code with the package."""
+"""Slow, obvious solutions, mostly in fractions. They read a Rules' fields, and share no code with the package."""
 
 from collections import Counter
 from fractions import Fraction
@@ -75,6 +75,53 @@ def endings(rules, a, d, retreat_at=0, stop=None):
 
 def win(rules, a, d):
     return sum(p for (left, _), p in endings(rules, a, d).items() if left)
+
+
+@cache
+def rounded_endings(rules, a, d):
+    """As `endings`, in floats and forward from the start, which reaches larger battles."""
+    reached, ends = Counter({(a, d): 1.0}), {}
+    for state in product(range(a, -1, -1), range(d, -1, -1)):
+        if 0 in state and state in reached:
+            ends[state] = reached[state]
+        elif state in reached:
+            for (lost, killed), p in _rounded_moves(rules, min(state[0], 6), min(state[1], 6)):
+                reached[state[0] - lost, state[1] - killed] += reached[state] * p
+    return ends
+
+
+@cache
+def _rounded_moves(rules, a, d):
+    return [(result, float(p)) for result, p in moves(rules, a, d).items()]
+
+
+def best_turn(rules, borders, mine, enemies, targets, full_hand=3):
+    """The chance to take the targets, choosing anew after each battle. Armies are as on the board."""
+
+    @cache
+    def value(mine, enemies):
+        held = dict(enemies)
+        if not held.keys() & targets:
+            return 1.0
+        best = 0.0
+        for source, armies in mine:
+            others = mine - {(source, armies)}
+            for target in held.keys() & borders.get(source, ()):
+                rest, chance = enemies - {(target, held[target])}, 0.0
+                for (left, d), p in rounded_endings(rules, armies - 1, held[target]).items():
+                    if d:
+                        chance += p * value(others, rest | {(target, d)})
+                        continue
+                    splits = [{source: 1 + left - n, target: n} for n in range(min(left, full_hand), left + 1)]
+                    chance += p * max(value(able([*others, *split.items()], rest), rest) for split in splits)
+                best = max(best, chance)
+        return best
+
+    def able(stacks, enemies):
+        names = dict(enemies).keys()
+        return frozenset((name, armies) for name, armies in stacks if armies > 1 and names & borders.get(name, ()))
+
+    return value(able(mine.items(), enemies.items()), frozenset(enemies.items()))
 
 
 @cache

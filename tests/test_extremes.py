@@ -16,7 +16,7 @@ def test_one_battle_simulated_once(built, tmp_path):
     flags = "--size 1 --method simulated --samples 1 --rules draws --compare none --figure-format svg"
     report(tmp_path, *flags.split())
     text = prose(tmp_path)
-    assert "simulated 1 time," in text and "The attacker wins none of these battles" not in text
+    assert "simulated 1 time," in text and "first panel" not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
 
 
@@ -24,9 +24,9 @@ def test_a_thin_grid_under_hopeless_rules(tmp_path):
     flags = "--max-attackers 1000 --max-defenders 1 --rules defender.bonus=9,9 --compare attacker.bonus=9,9 --dpi 50"
     report(tmp_path, *flags.split(), "--figure-format", "pdf", chapters=FOLLOWING_THE_RULES)
     text = prose(tmp_path)
-    assert "The attacker wins none of these battles" in text and "simulated 1 time," not in text
+    assert "take more than the map’s 1,000 attackers" in text and "simulated 1 time," not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
     assert text.index("the defender gets +9") < text.index("In classic Risk, ten attackers beat ten")
     assert "in one heap 0% of the time. With those defenders spread over eight territories, the chance is 0%" in text
-    assert "In the classic game that wins at least 81.8%" in text
+    assert "rules that wins 0% against 10, and 0% against 50" in text and "Bring four more" not in text
     assert "At 10 v 1 it is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text

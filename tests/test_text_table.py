@@ -2,12 +2,14 @@
 
 import re
 
+import brute
 import matplotlib.pyplot as plt
 import nbformat
 import pandas as pd
 import pytest
 from builds import ROOT, prose
 from matplotlib.colors import same_color
+from sentences import Battle, assert_says, fewest, run
 
 import riskstats as rs
 from riskstats.plots import style
@@ -16,22 +18,23 @@ from riskstats.plots.readouts import READOUTS
 pytest_plugins = ["builds"]
 
 STRATEGY = [
-    "In the classic game that wins at least 81.8% of the time against any garrison up to 50",
+    "Against any garrison up to 50, your chance is 81.8% at worst, at 25 v 21",
     "To hold off 10 attackers four times in five takes a garrison of 16",
     "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
     "in one heap 81.8% of the time. With those defenders spread over eight territories, the chance is 57.4%",
     "moves the chance to take them all by 1.5 points",
-    "at least 83.0% of the time. Without the three, the chance can be 66.0%",
+    "is 83.0% at worst. Without the three, it can be 66.0%",
     "no split beats 2, 2, 2 and 14",
     "2, 2, 2, 14 &gt;99.9% 47.9%",
-    "costs a large attack 0.52 armies on average. A second defender adds 1.03, and a third only 0.76",
+    "costs 20 attackers 0.52 armies on average. A second defender adds 1.03, and a third 0.76",
     "attacker-commander 1 2 v 2 attacker: 1 die 51.14% 51.87%",
     "bunker 42 3 v 16 defender: 1 die",
     "in 8 of the 11 mixes",
     "cuts 10 v 10 from 56.8% to 45.3%",
     "gives away at most 0.54 percentage points",
     "is +2.86 armies if you stop at the right moment, and +2.63 if you fight to the end",
-    "To spare 7 of 11 against 5, retreating wins 50.7%, and leaving them home 35.9%",
+    "Retreating at 7 wins 50.7% of 11 v 5, and ends below 7 in 13.3%",
+    "To be sure of 7, retreat at 8, which wins 36.2%. Leaving 7 at home wins 35.9%",
     "D. Glass and T. Neller",
     "G. Koole solved this game",
 ]
@@ -45,13 +48,13 @@ CONTINENTS = [
     "costs about 2.8 armies, so for its bonus Europe is the cheapest to take",
     "tied up by 15 in each entrance",
     "Australia is the bargain. Europe, with 4 entrances, ties up 12.6 armies",
-    "Two stacks win, here by 11 points",
-    "halving the stack costs only 3 points",
-    "lift a plan from 21.6% to 71.4%",
+    "halving them costs 3 points here, and in a continent 2. It gains 14 when the targets lie apart",
+    "best_plan has 73.1% where this table has 88.5%",
+    "can lift 21.6% to 71.4%",
 ]
 VARIANTS = [
     "from 19 attackers under zombies to 95 under fortification",
-    "from 44 attackers to 85",
+    "against 50: from 44 to 85",
     "Even odds against 50 then take 51 attackers, not 95",
     "it is 17 instead of 19",
     "bonus defense die cuts 10 v 10 to 14.5%",
@@ -70,6 +73,63 @@ def table(built, name):
 def test_sentences_have_the_published_values(built):
     text = prose(built)
     assert [sentence for sentence in STRATEGY + CONTINENTS + VARIANTS if sentence not in text] == []
+
+
+@pytest.mark.parametrize("rules", ["classic", "capital", "fortification", "draws"])
+def test_the_strategy_chapter_speaks_of_its_own_rules(rules):
+    text, _ = run("06", rules=rules)
+    game = rs.Rules.parse(rules)
+    advice = re.findall("Bring four more|gets a pair|always pays|worth a round", text)
+    assert len(advice) == (4 if rules == "classic" else 0)
+    if not advice:
+        four_more = Battle(14, 10, rules).win, Battle(54, 50, rules).win
+        assert_says(text.replace(">99.9%", "100.0%"), "that wins #% against 10, and #% against 50", *four_more)
+    one, two, three = (Battle(20, defenders, rules).lost for defenders in (1, 2, 3))
+    pattern = "costs 20 attackers # armies on average. A second defender adds #, and a third #"
+    assert_says(text, pattern, one, two - one, three - two)
+    assert_says(text, "21 defenders in one heap #% of the time", Battle(25, 21, rules).win)
+    ten = Battle(10, 10, rules)
+    to_the_end = ten.mean(lambda a, d: a - d + 3 * (d == 0))
+    pattern = "is # armies if you stop at the right moment, and # if you fight to the end"
+    assert_says(text, pattern, brute.best_retreat(game, 10, 10, 3), to_the_end)
+
+
+def test_a_retreat_that_is_sure_to_spare_seven(built):
+    def ends_below_seven(limit):
+        return sum(p for (left, _), p in brute.endings(rs.Rules(), 11, 5, limit).items() if left < 7)
+
+    rows = table(built, "retreat")
+    assert list(rows.ends_below_7) == pytest.approx([ends_below_seven(limit) for limit in rows.retreat_at])
+    assert_says(prose(built), "To be sure of 7, retreat at #", fewest(lambda limit: ends_below_seven(limit) == 0))
+
+
+def best_turn(mine, targets):
+    return brute.best_turn(rs.Rules(), rs.classic_board().neighbors, mine, targets, targets.keys())
+
+
+def test_two_stacks_are_compared_by_the_best_play_and_not_by_the_planner(built):
+    rows = table(built, "two_stacks")
+    published = [0.8603989124, 0.8296350622, 0.8290585672, 0.9054636946, 0.8851089774, 0.8852190484]
+    published += [0.7246158633, 0.7597130480, 0.8681024868]
+    assert list(rows.win_choosing_anew) == pytest.approx(published, abs=1e-10)
+    assert (rows.win <= rows.win_choosing_anew + 1e-12).all()
+
+    wall = {"Afghanistan": 1, "China": 12, "Mongolia": 1}
+    alone = max(best_turn({"Ukraine": 11}, wall), best_turn({"Siam": 12}, wall))
+    together = max(best_turn({"Ukraine": 8 + placed, "Siam": 12 - placed}, wall) for placed in range(4))
+    assert_says(prose(built), "A second stack can lift #% to #%", alone, together)
+
+
+def test_no_play_takes_a_small_continent_with_a_smaller_stack(built):
+    continents = rs.classic_board().continents
+    for row in table(built, "continent_costs").query("armies <= 15").itertuples():
+        targets = dict.fromkeys(continents[row.continent], 2)
+        assert best_turn({row.entrance: row.armies}, targets) == pytest.approx(row.win)
+        assert best_turn({row.entrance: row.armies - 1}, targets) < 0.8 <= row.win
+    text = prose(built)
+    australia = best_turn({"Siam": 15}, dict.fromkeys(continents["Australia"], 2))
+    assert_says(text, "With 15 armies in Siam you take it #% of the time", australia)
+    assert_says(text, "a guard of 15 holds off a stack of 10 in #%", 1 - Battle(9, 15).win)
 
 
 def test_the_price_of_holding_a_continent(built):

@@ -1,0 +1,166 @@
+"""Each reason that the report gives: take the cause away, and the effect must go."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise, permutations, product
+
+import brute
+import numpy as np
+import pandas as pd
+import pytest
+from builds import prose
+from sentences import Battle, assert_says, fewest
+
+import riskstats as rs
+
+pytest_plugins = ["builds"]
+CLASSIC = rs.Rules()
+
+
+def test_ties_decide_small_equal_battles_and_the_third_die_large_ones():
+    for armies in (1, 2, 3, 4):
+        assert Battle(armies, armies).win < 0.5 <= Battle(armies, armies, "ties=draw").win + 1e-12
+    assert Battle(50, 50, "attacker.dice=2").win < 0.5 < Battle(50, 50).win
+
+
+def test_sorting_ties_the_two_comparisons_together():
+    def excess(arranged):
+        """The chance to lose both pairs, less the product of the chances to lose each."""
+        lost = Counter()
+        for dice in product(range(6), repeat=4):
+            lost[tuple(ours <= theirs for ours, theirs in zip(arranged(dice[:2]), arranged(dice[2:])))] += 1
+        first = lost[True, True] + lost[True, False]
+        second = lost[True, True] + lost[False, True]
+        return Fraction(lost[True, True], 6**4) - Fraction(first * second, 6**8)
+
+    assert excess(sorted) > 0 == excess(list)
+
+
+def test_most_pairs_of_large_hands_are_ties(built):
+    hands = np.sort(np.random.RandomState(1).randint(6, size=(2, 100_000, 30)))
+    assert_says(prose(built), "#% of the pairs are ties on average", np.mean(hands[0] == hands[1]))
+
+
+def test_dice_that_are_loaded_alike_largely_cancel():
+    def mean_loss(attack_six, defense_six):
+        total = 0
+        for dice in product(range(1, 7), repeat=5):
+            sixes = 3 * [attack_six] + 2 * [defense_six]
+            chance = np.prod([six if die == 6 else (1 - six) / 5 for die, six in zip(dice, sixes)])
+            total += chance * brute.losses(CLASSIC, dice[:3], dice[3:])[0]
+        return total
+
+    fair = mean_loss(1 / 6, 1 / 6)
+    attack, defense, both = (mean_loss(*sixes) - fair for sixes in [(1 / 4, 1 / 6), (1 / 6, 1 / 4), (1 / 4, 1 / 4)])
+    assert attack < 0 < defense and abs(both) < min(-attack, defense) / 3
+
+
+def test_the_bars_zigzag_because_rounds_remove_two_armies():
+    def bends(rules):
+        """How often the curvature changes sign along the bars of the losses."""
+        bars = [Battle(10, 10, rules).endings[0, defenders] for defenders in range(1, 11)]
+        return sum(one * other < 0 for one, other in pairwise(np.diff(bars, 2)))
+
+    assert bends("classic") >= 5 and bends("pairs=1") == 1
+
+
+def test_a_close_ending_of_ten_against_ten_takes_longer_than_a_rout():
+    going, rounds, chances = {(10, 10): 1}, Counter(), Counter()
+    for number in range(1, 20):
+        after = Counter()
+        for (a, d), p in going.items():
+            for (lost, killed), q in brute.moves(CLASSIC, a, d).items():
+                after[a - lost, d - killed] += p * q
+        going = {state: p for state, p in after.items() if all(state)}
+        for state in after.keys() - going.keys():
+            rounds[sum(state)] += number * after[state]
+            chances[sum(state)] += after[state]
+    by_armies_left = [rounds[left] / chances[left] for left in sorted(chances)]
+    assert by_armies_left == sorted(by_armies_left, reverse=True)
+
+
+@pytest.mark.parametrize("rules", ["classic", "capital"])
+def test_the_price_sets_the_slope_of_even_odds(rules):
+    price = (Battle(250, 40, rules).lost - Battle(250, 30, rules).lost) / 10
+    low, high = (rs.attackers_needed(defenders, chance=0.5, rules=rules) for defenders in (100, 1100))
+    assert (high - low) / 1000 == pytest.approx(price, abs=0.002)
+
+
+def test_a_winner_s_reserves_do_not_change_the_spread():
+    assert Battle(100, 10).std == pytest.approx(Battle(50, 10).std, abs=0.001)
+    assert Battle(10, 100).std == pytest.approx(Battle(10, 60).std, abs=0.001)
+    assert Battle(10, 10).std != pytest.approx(Battle(50, 10).std, abs=0.1)  # here no army is a reserve
+
+
+def test_insurance_is_a_falling_share_and_is_not_needed_without_luck():
+    def extra(defenders, rules="classic"):
+        return np.subtract(*(rs.attackers_needed(defenders, chance=chance, rules=rules) for chance in (0.9, 0.5)))
+
+    assert extra(10) / 10 > extra(100) / 100 > extra(1000) / 1000 > 0
+    assert extra(100, "attacker.bonus=9+defender.bonus=0,9") == 0
+
+
+@pytest.mark.parametrize("rules", ["classic", "capital", "fortification", "draws"])
+def test_small_garrisons_lack_dice_but_keep_armies_behind(rules):
+    each = [rs.Rules.parse(rules)] * 4
+    path = (3, 1, 2, 1)
+    assert brute.campaign_win(each, 9, path, leave=(0, 0, 0)) > Battle(9, 7, rules).win
+    assert brute.campaign_win(each, 9, path, leave=(0, 0, 0)) > brute.campaign_win(each, 9, path)
+
+
+def test_the_order_of_garrisons_matters_only_to_an_attack_that_can_run_short_of_dice():
+    def chances(rules):
+        return {brute.campaign_win([rs.Rules.parse(rules)] * 3, 9, order) for order in permutations([1, 2, 4])}
+
+    assert len(chances("classic")) > 1 == len(chances("attacker.dice=1"))
+
+
+def test_pairs_are_bought_for_the_second_die():
+    def best(rules):
+        each = [rs.Rules.parse(rules)] * 3
+        splits = [split for split in product(range(1, 8), repeat=3) if sum(split) == 9]
+        return min(splits, key=lambda split: brute.campaign_win(each, 10, split))
+
+    assert best("classic") == (2, 2, 5)
+    assert best("defender.dice=1") == (1, 1, 7)
+    assert best("capital") == (3, 3, 3)
+
+
+def test_a_strong_die_does_better_alone_only_if_more_dice_risk_more_armies():
+    def gain(rules, attackers, defenders):
+        best = brute.best_play(rs.Rules.parse(rules), attackers, defenders, False)
+        return abs(best - Battle(attackers, defenders, rules).win)
+
+    assert gain("defender-commander", 3, 4) > 0.005 and gain("defender-commander+pairs=1", 3, 4) < 1e-12
+    assert gain("attacker-commander", 2, 2) > 0.005 and gain("attacker-commander+pairs=1", 2, 2) < 1e-12
+    assert gain("draws", 2, 2) > 0.03 and gain("ties=draw", 2, 2) < 1e-12
+
+
+def test_a_dead_end_costs_its_two_stranded_armies(built):
+    routes = pd.read_csv(built / "data/continent_routes.csv", index_col="route")
+    targets = dict.fromkeys(rs.classic_board().continents["Africa"], 2)
+
+    def best(route, armies=20, full_hand=3):
+        borders = {}
+        for line in routes.conquests[route].split("; "):
+            for here, there in pairwise(line.split(" → ")):
+                borders.setdefault(here, []).append(there)
+        return brute.best_turn(CLASSIC, borders, {"Brazil": armies}, targets, targets.keys(), full_hand)
+
+    assert [best(route) for route in routes.index] == pytest.approx(list(routes.win))
+    assert best("one dead end", full_hand=1) == pytest.approx(routes.win["one line"])
+    assert_says(prose(built), "on the one line, 18 armies have #%", best("one line", armies=18))
+    enough = fewest(lambda armies: best("one line", armies) > routes.win.min())
+    assert_says(prose(built), "On it, # armies do better than 20", enough)
+
+
+def test_each_variant_is_worth_more_against_the_larger_garrison(built):
+    extra = pd.read_csv(built / "data/variants.csv").pivot(index="rules", columns="defenders", values="beyond_classic")
+    extra = extra.drop("classic").abs()
+    assert (extra[50] > extra[10]).all()
+
+
+def test_assuming_independence_flatters_the_favorite(built):
+    rows = pd.read_csv(built / "data/independence_error.csv")
+    clear = rows[(rows.error_in_points != 0) & ~rows.win.between(0.4, 0.6)]
+    assert len(clear) > 50 and ((clear.error_in_points > 0) == (clear.win > 0.5)).all()
