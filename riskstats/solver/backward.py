@@ -163,6 +163,24 @@ def _quantile(q: float, wins: list[Floats], losses: list[Floats]) -> Ints:
     That is the quantile, as any integer is the number of k >= 1 that it reaches, less those of -k that it falls to.
     `wins` and `losses` have those tails for k = 1, 2, ... up to the side's dice. The last of each answers for every
     larger k too, with fewer armies, so its count is a running total.
+
+    Take the median of 5 v 2, with classic dice. The chances of a margin of at least k are:
+
+        k        1      2      3      4      5
+        chance   0.89   0.86   0.78   0.59   0.37
+
+    Four are above 1/2. No chance of a margin of at most -k reaches 1/2, as the largest is 0.11. So the median is 4 - 0.
+    The first three chances stand in `wins` at 5 v 2. But keeping 4 of 5 attackers is as likely as keeping 3 of 4, and 5
+    of 5 as 3 of 3. So the last table holds the rest at 4 v 2 and 3 v 2, and `cumsum` counts them along the attackers:
+
+    >>> tails = _expectations(5, 2, as_rules("classic"))[3:]
+    >>> wins, losses = tails[:3], tails[3:]
+    >>> wins[:, 4, 1].round(2).tolist()  # k = 1, 2, 3 at 5 v 2
+    [0.89, 0.86, 0.78]
+    >>> wins[-1][:, 1].round(2).tolist()  # k = 3, from 1 v 2 to 5 v 2
+    [0.0, 0.0, 0.37, 0.59, 0.78]
+    >>> _quantile(0.5, wins, losses)[:, 1].tolist()  # the medians of those five battles
+    [-2, -1, 2, 3, 4]
     """
     margin = np.cumsum(wins[-1] > 1 - q, axis=0, dtype=np.int32)
     margin -= np.cumsum(losses[-1] >= q, axis=1, dtype=np.int32)
