@@ -31,11 +31,16 @@ FORMULA = re.compile(
 _GROUP = r"\{[^{}]*\}"
 for _ in range(5):  # braces within braces
     _GROUP = rf"\{{(?:[^{{}}]|{_GROUP})*\}}"
-_DEFINITION = re.compile(rf"\\(?:newcommand|def|DeclareMathOperator)\s*\{{?\\[a-zA-Z]+\}}?[^{{}}]*{_GROUP}")
+_DEFINITION = re.compile(rf"\\(?:newcommand|def)\s*\{{?\\[a-zA-Z]+\}}?[^{{}}]*{_GROUP}")
 
 _REWRITES = {  # what MathJax knows and our typesetter does not, in terms that it does
     r"(?<!\\)%.*": "",
     r"\\(?:renew|provide)command": r"\\newcommand",
+    r"\\DeclareMathOperator(\*?)\{?(\\\w+)\}?(\{.*?\})": r"\\newcommand{\2}{\\operatorname\1\3}",
+    r"\\\\\[[\d. -]+[a-z]{2}\]": r"\\\\",  # rows are evenly spaced
+    r"\\bmod(?![a-zA-Z])": r"\\;\\mathrm{mod}\\;",
+    r"\\not\s*=": r"\\neq ",
+    r"\\perp\s*(\\!\s*)+\\perp(?![a-zA-Z])": "\N{DOUBLE UP TACK}",
     r"\\label\{.*?\}": "",
     r"\\tag\{(.*?)\}": r"\\qquad\\text{(\1)}",
     r"\\tag\*\{(.*?)\}": r"\\qquad\\text{\1}",
@@ -43,6 +48,20 @@ _REWRITES = {  # what MathJax knows and our typesetter does not, in terms that i
     r"\\begin\{(?:gather|gathered|multline)\*?\}": r"\\begin{array}{c}",
     r"\\end\{(?:eqnarray|gather|gathered|multline)\*?\}": r"\\end{array}",
     r"\{align\}": "{align*}",  # Jupyter numbers no lines
+}
+_MENDS = {  # MathML that ziamath would garble, in terms that it draws
+    "<mtable>": '<mtable columnspacing="1em">',
+    "THINSPACE": "\N{THIN SPACE}",
+    '<mn mathvariant="double-struck">1<': "<mn>\N{MATHEMATICAL DOUBLE-STRUCK DIGIT ONE}<",
+    r"<mn( mathvariant=.*?)</mn>": r"<mtext\1</mtext>",
+    "<mo (?=movablelimits)": '<mo rspace="0.2em" ',
+    "<mi>\N{DOUBLE UP TACK}</mi>": '<mo lspace="0.28em" rspace="0.28em">\N{DOUBLE UP TACK}</mo>',
+}
+_UNDRAWABLE = {  # and what it has no terms for
+    r"\\[a-zA-Z]+|\\.": "unknown TeX command {}",
+    r"<mtable[^>]*solid": "an array's lines cannot be drawn",
+    r"&#x029F8;": r"\not cannot strike out this sign",
+    r'(<mspace width="negative\w+" />){3}': "signs cannot overlap",
 }
 
 
@@ -96,17 +115,21 @@ class Formulas:
 
 @lru_cache(maxsize=1_000)  # most formulas are a letter, and recur
 def _drawn(tex: str, is_inline: bool) -> ElementTree.Element:
-    from latex2mathml.converter import convert  # slow to load, and a rerun at a new size has no formulas
-    from ziamath.zmath import Latex
+    from ziamath.tex import tex2mml  # slow to load, and a rerun at a new size has no formulas
+    from ziamath.zmath import Math
 
     tex = re.sub(r"(\\text[a-z]*\{)([^{}]*)", _as_xml, tex)
+    tex = re.sub(r"(\\operatorname\*?\{\w+)\\[,:; ]", r"\1THINSPACE", tex)  # a name may hold only letters
     try:
-        unknown = re.search(r"\\[a-zA-Z]+", convert(tex))  # ziamath would print it as it stands
-        drawing: ElementTree.Element = Latex(tex, size=FONT_SIZE, inline=is_inline).svgxml()
+        mathml = tex2mml(tex, is_inline)
+        for pattern, replacement in _MENDS.items():
+            mathml = re.sub(pattern, replacement, mathml)
+        drawing: ElementTree.Element = Math(mathml, FONT_SIZE).svgxml()
     except Exception:  # many kinds, most of them without a message
         raise ValueError("the typesetter cannot read it") from None
-    if unknown:
-        raise ValueError(f"unknown TeX command {unknown[0]}")
+    for pattern, problem in _UNDRAWABLE.items():
+        if found := re.search(pattern, mathml):
+            raise ValueError(problem.format(found[0]))
     return drawing
 
 

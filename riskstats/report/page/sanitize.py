@@ -17,6 +17,7 @@ _SCHEMES = {"http", "https", "mailto", "data", "attachment"}
 _WRAPPERS = {"html", "head", "body", "meta"}  # their loss is none
 _NOT_TEXT = {"script", "style", "iframe", "title", "template", "noscript"}  # these go with their contents
 _TAG = re.compile(r"""(?s)<!--.*?-->|</?([a-zA-Z][\w-]*)(?:[^<>"]|"[^"]*")*>""")
+_PROSE_TAG = re.compile(r"<([a-zA-Z]+\s+([\w.]+)(?:\s[^<>=]*)?)>")  # as in: if a<b and c>d
 
 
 def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[str]]:
@@ -28,6 +29,8 @@ def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[s
     removed = {name.lower() for name in _TAG.findall(html) if name} - allowed - _WRAPPERS
     # nh3 would take an unknown tag that has a name from MathML or SVG, as in List<int>, with all that follows it.
     unknown = removed - _NOT_TEXT
+    if not is_output:
+        removed |= {words for words, second in _PROSE_TAG.findall(html) if second not in _ATTRIBUTES.split()}
     clean = nh3.clean(
         _TAG.sub(lambda tag: "" if (tag[1] or "").lower() in unknown else tag[0], html),
         tags=allowed,
