@@ -5,6 +5,7 @@ from html import unescape
 
 import nbformat
 import pytest
+import sympy
 from builds import write_notebook
 
 from riskstats.report.notebooks import Notebook
@@ -300,3 +301,79 @@ def test_an_analysis_stands_in_the_fold_that_its_publishing_opens(part):
 def test_placeholders(part):
     made = part(("md:Text", "live-map"), ("x", "calculator", "notebook-only"), ("md:Text", "study-figures"))
     assert kinds(made) == ["live-map", "calculator", "study-figures"]
+
+
+@pytest.mark.parametrize(
+    ("tex", "same"),
+    [
+        (r"\begin{aligned}a&=b\\[4pt]c&=d\end{aligned}", r"\begin{aligned}a&=b\\c&=d\end{aligned}"),
+        (r"a \\[-0.5 em] b", r"a \\ b"),
+        (r"a \bmod 2", r"a\;\mathrm{mod}\;2"),
+        (r"a \not= b", "a ≠ b"),
+        (r"X \perp\!\!\!\perp Y", "X ⫫ Y"),
+        (r"\mathbf{1}", "\N{MATHEMATICAL BOLD DIGIT ONE}"),
+        (r"\mathbb{1}", "\N{MATHEMATICAL DOUBLE-STRUCK DIGIT ONE}"),
+        (r"\operatorname*{arg\,max}_x", r"\underset{x}{\text{arg max}}"),
+        (r"\DeclareMathOperator*{\best}{arg\,max} \best_x", r"\underset{x}{\text{arg max}}"),
+        (r"\DeclareMathOperator{\Var}{Var} \Var X", r"\mathrm{Var} X"),
+    ],
+)
+def test_awkward_formulas_have_the_signs_of_their_plain_forms(part, tex, same):
+    made, plain = part(f"md:$${tex}$$"), part(f"md:$${same}$$")
+    assert made["warnings"] == plain["warnings"] == []
+    assert [sign for sign, *_ in signs(made)] == [sign for sign, *_ in signs(plain)] != []
+
+
+def signs(part):
+    """Each visible glyph of a part's formula, with its left and right edge in ems."""
+    uses = [dict(re.findall(r'(\w+)="(.*?)"', use)) for use in re.findall(r"<use.*?>", html_of(part))]
+    inked = [use for use in uses if re.search(r' d="\s*M', part["glyphs"].get(use["href"][1:], ""))]
+    return [(use["href"], float(use["x"]) / 24, (float(use["x"]) + float(use["width"])) / 24) for use in inked]
+
+
+@pytest.mark.parametrize(
+    ("tex", "before", "least"),
+    [
+        (r"1 \bmod 2", 0, 0.2),
+        (r"1 \bmod 2", 3, 0.2),
+        (r"\operatorname*{arg\,max}", 2, 0.1),
+        (sympy.latex(sympy.Matrix([[1, 2]])), 1, 0.8),
+    ],
+)
+def test_signs_stand_apart(part, tex, before, least):
+    (_, _, end), (_, start, _) = signs(part(f"md:$${tex}$$"))[before : before + 2]
+    assert start - end > least
+
+
+@pytest.mark.parametrize(
+    ("markdown", "warning"),
+    [
+        (r"$$\begin{array}{c|c}a&b\end{array}$$", "an array's lines"),
+        (r"$$\begin{array}{c}a\\\hline b\end{array}$$", "an array's lines"),
+        (r"$a \not< b$", "cannot strike out"),
+        (r"$\top\!\!\!\top$", "cannot overlap"),
+        (r"$\text{5\,m}$", r"unknown TeX command \,"),
+        ("If a<b and c>d, stop", "leaves out <b and c>"),
+        ("If a<i or\nj>d, stop", "leaves out <i or j>"),
+        ("```mermaid\ngraph LR; a --> b\n```", "mermaid diagram"),
+        ("<details open>\n\n`a<b and c>d` a < b and c > d</details>", None),
+        ('<span class = "a b" title="c d e">a</span> <input checked disabled>', None),
+    ],
+)
+def test_what_cannot_be_shown_right_gets_a_warning(part, markdown, warning):
+    assert [warning in each for each in part(f"md:{markdown}")["warnings"]] == ([True] if warning else [])
+
+
+def test_a_cell_before_a_publishing_cell_keeps_its_print_if_it_may_not_be_the_analysis(part):
+    outputs = {"analysis": "0.5\n", "mine": "hello\n", "words": said("A half.")}
+    assert kinds(part("analysis", "mine", ("words", "publish"), outputs=outputs)) == ["text", "code"] * 2 + ["html"]
+    assert kinds(part("imports", "analysis", ("words", "publish"), outputs=outputs)) == ["code", "html", "code"]
+
+
+def test_the_rule_sets_come_with_the_tag_and_not_with_a_comment(part):
+    def needs(hidden, **given):
+        return part(hidden, "f(rule_sets)", given={"rules": "wall", **given})["blocks"][-1]["needs"]
+
+    assert needs(("rule_sets = checked.rule_sets", "notebook-only"), compare="none") == 'rule_sets = ["wall"]'
+    assert needs(("rule_sets = [1]  # not chapter.rule_sets", "notebook-only")) == ""
+    assert needs("rule_sets = [1]", compare="none") == ""

@@ -99,7 +99,8 @@ class Chapter(Parameters):
         """Show what is drawn on `panels`, and save it. `data` is its table, or the name of one that was saved."""
         axes = list(panels.values()) if isinstance(panels, Mapping) else np.ravel(panels)
         figure = axes[0].figure
-        is_on_screen = jupyter.take_over(figure)
+        is_on_screen = jupyter.take_over(figure, name)
+        title = pictures.own_title(figure) or title
         block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt, "data": name}
         if isinstance(data, str):
             block["data"] = data

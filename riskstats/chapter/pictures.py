@@ -17,10 +17,12 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image
 
+from .jupyter import SHOWN
 from .values import packed
 
 DPI = 150
 INWARD = np.array([1, 1, -1, -1])  # from the left, bottom, right and top
+OURS = "published"  # the label of a heading that publishing added
 UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -30,6 +32,11 @@ def encoded(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
     return buffer.getvalue()
 
 
+def own_title(figure: Figure) -> str:
+    """The figure's `suptitle`, if its author gave it one."""
+    return "" if OURS in map(Text.get_label, figure.texts) else figure.get_suptitle()
+
+
 class Picture:
     """A figure with a title above and one legend below, drawn. Only a row of panels is rearranged and cut apart."""
 
@@ -37,11 +44,13 @@ class Picture:
         self.figure = figure
         figure.set_dpi(DPI)
         canvas = FigureCanvasAgg(figure)
-        lines = textwrap.fill(title, _letters(figure, per_inch=8.8))
-        heading = figure.suptitle(lines, x=0.01, ha="left", weight="bold")
+        if not own_title(figure):
+            title = textwrap.fill(title, _letters(figure, per_inch=8.8))
+            figure.suptitle(title, x=0.01, ha="left", weight="bold", label=OURS)
+        heading = next(text for text in figure.texts if text.get_text() == title)
         can_make_room = _is_row(figure) or figure.get_constrained_layout()
         self._legend = _join_legends(figure) if can_make_room else []
-        if _is_row(figure):
+        if _is_row(figure) and (self._legend or not figure.legends):  # one of the author's may stand anywhere
             self._cells = _arrange(figure, heading)
             canvas.draw()
         else:
@@ -69,7 +78,7 @@ class Picture:
     def _whole(self, heading: Text) -> Bbox:
         """All of the drawn figure but the joined legend and the heading, unless a plot reaches up beside that."""
         bottom = self.figure.legends[0].get_window_extent().y1 if self._legend else 0
-        plots_top = max(_outline(ax).y1 for ax in self.figure.axes)
+        plots_top = max(_outline(part).y1 for part in [*self.figure.axes, *self.figure.legends])
         top = max(heading.get_window_extent().y0, plots_top)
         width, height = self.figure.bbox.size
         return Bbox.from_extents(0, bottom, width, min(top, height))
@@ -110,15 +119,21 @@ def _is_row(figure: Figure) -> bool:
 
 
 def _join_legends(figure: Figure) -> list[Text]:
-    """Put one legend below the panels in place of all others, and return its labels."""
-    entries: dict[str, Any] = {}
+    """Put one legend below the panels in place of all others, and return its labels. One with a title stays.
+
+    A figure that was shown keeps the keys that it had then. Any other gets one for all that has a label.
+    """
+    legends = [*filter(None, map(Axes.get_legend, figure.axes)), *figure.legends]
+    if any(legend.get_title().get_text() for legend in legends):
+        return []
+    labeled: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
-        entries.update(zip(labels, handles))
-    legends = [ax.get_legend() for ax in figure.axes]
-    for legend in filter(None, [*legends, *figure.legends]):
-        for label, handle in zip(legend.get_texts(), legend.legend_handles):
-            entries.setdefault(label.get_text(), handle)
+        labeled.update(zip(labels, handles))
+    entries = {} if figure in SHOWN else labeled
+    for legend in legends:
+        for label, handle in zip(map(Text.get_text, legend.get_texts()), legend.legend_handles):
+            entries[label] = labeled.get(label, handle)
         legend.remove()
     if not entries:
         return []
@@ -157,6 +172,6 @@ def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
     return cells
 
 
-def _outline(ax: Axes) -> Bbox:
-    """A panel with its labels."""
-    return ax.get_tightbbox() or ax.bbox
+def _outline(part: Any) -> Bbox:
+    """A panel with its labels, or a legend."""
+    return part.get_tightbbox() or part.bbox

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import shlex
 import signal
 import sys
 import time
@@ -12,10 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import __version__
-from ..parameters import Parameters
+from ..parameters import Parameters, notebooks_in
 from ..simulator.many import checked_samples
 from . import folder, kernels
-from .notebooks import CHAPTERS, Notebook, gather
+from .notebooks import CHAPTERS, FOLDER, Notebook, gather
 from .store import Store
 
 if TYPE_CHECKING:
@@ -37,9 +38,7 @@ def build(parameters: Parameters) -> None:
             parts = _chapters(parameters, Store(out), new)
             from .page import render
 
-            html = render(parts, parameters, versions, new)
-            if parameters.chapters is not None:
-                html = _without_dead_links(html)
+            html = _without_dead_links(render(parts, parameters, versions, new), parts)
             (new / folder.PAGE).write_text(html, encoding="utf-8", newline="\n")
             with kernels.handling_signals(signal.SIG_IGN):
                 changes = folder.publish(new, out, {"parameters": parameters.plain(), "versions": versions})
@@ -55,6 +54,9 @@ def build(parameters: Parameters) -> None:
         print(f"A file that no build had made was in the way, and is now {path}")
     if changes.removed:
         print(f"Removed the last build's files that this one does not make: {len(changes.removed)}")
+    others = [path.name for path in notebooks_in(FOLDER) if path.stem not in CHAPTERS]
+    if others and not parameters.notebooks:
+        print(f"To add {', '.join(others)}: make report NOTEBOOKS={shlex.quote(str(FOLDER))}")
     print(f"Wrote figures/, data/ and {out / folder.PAGE}")
 
 
@@ -111,14 +113,24 @@ def _warn(warnings: Iterable[str]) -> None:
         print(f"riskstats: {warning}", file=sys.stderr)
 
 
-def _without_dead_links(html: str) -> str:
-    """The page with plain text in place of each link into a chapter that was left out."""
+def _without_dead_links(html: str, parts: list["Part"]) -> str:
+    """The page with plain text for each link that lands nowhere, and a warning unless its chapter was left out."""
     places = set(re.findall(r'(?: id|<a name)="([^"]+)"', html))
+    left_out = set(CHAPTERS) - {part["name"] for part in parts}
+    if left_out:
+        left_out.add("")  # a link that names no notebook may mean one of them
 
     def link_or_text(link: re.Match[str]) -> str:
-        return link[0] if link["place"] in places else link["text"]
+        place, text = link.groups()
+        if place in places:
+            return link[0]
+        sources = {f"{part['name']}.ipynb": part["links"][place] for part in parts if place in part["links"]}
+        for source, target in (sources or {folder.PAGE: ""}).items():
+            if target not in left_out:
+                _warn([f"{source}: the link “{text}” lands nowhere, as the page has no #{place}"])
+        return text
 
-    return re.sub(r'(?s)<a href="#(?P<place>[^"]+)"(?: title="[^"]*")?>(?P<text>.*?)</a>', link_or_text, html)
+    return re.sub(r'(?s)<a\b[^>]*? href="#([^"]+)"[^>]*>(.*?)</a>', link_or_text, html)
 
 
 def _check_simulations(parameters: Parameters) -> None:

@@ -1,6 +1,7 @@
 """An executed notebook as its part of the page: a list of blocks, in plain data that the store can keep.
 
 A code cell and the publishing cells right after it make one *result*: what they show, and the first one's code.
+A cell that publishes a figure belongs to the one that showed it, whatever stands between them.
 """
 
 from collections.abc import Iterator, Mapping
@@ -31,13 +32,14 @@ class Part(TypedDict):
     glyphs: dict[str, str]
     code: str  # all that the page shows, for print
     warnings: list[str]
+    links: NotRequired[dict[str, str]]  # for each place that it links to, the notebook in which that is, if known
     saved: NotRequired[list[str]]  # tables that the page offers even if no block shows them
 
 
 def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> Part:
     """`cells` are the notebook's with their outputs, and `given` the parameters that they ran with."""
     values = dict(given)
-    if any("chapter.rule_sets" in cell.source for cell in cells if "notebook-only" in tags(cell)):
+    if "compare" in given and any("notebook-only" in tags(cell) for cell in cells):
         values["rule_sets"] = [str(rules) for rules in read(given).rule_sets]
     writer = _Writer(notebook, values)
     on_page = [_Cell(cell, index) for index, cell in enumerate(cells) if _is_on_page(cell)]
@@ -55,6 +57,7 @@ def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> P
         glyphs=typesetter.formulas.glyphs,
         code="\n\n".join(cell.source for cell in on_page if cell.shows_code),
         warnings=writer.warnings,
+        links=typesetter.links,
     )
 
 
@@ -78,6 +81,9 @@ class _Cell:
         self.is_folded = "detail" in self.tags
         self.is_publishing = is_code and is_collapsed(cell)
         self.shows_code = is_code and not hides_code
+        notes = [output.get("metadata", {}) for output in self.outputs]
+        self.drawn = {note["published_as"] for note in notes if "published_as" in note}  # names of figures
+        self.published = {note["riskstats"].get("name") for note in notes if "riskstats" in note}
 
 
 _Result = list[_Cell]  # a cell, and the publishing cells that belong to it
@@ -100,12 +106,22 @@ def _opens_fold(cells: list[_Cell]) -> bool:
 
 def _results(cells: list[_Cell]) -> list[_Result]:
     results: list[_Result] = []
+    current: _Result = []
     for cell in cells:
-        if results and _belongs_to(results[-1], cell):
-            results[-1].append(cell)
-        else:
-            results.append([cell])
+        drawers = [result for result in results if result[0].drawn & cell.published]
+        if cell.is_publishing and drawers:
+            current = drawers[0]
+        elif len(results) > 1 and all(map(_awaits_publishing, results[-2:])):
+            current = []  # it could belong to either
+        if not current or not _belongs_to(current, cell):
+            current = []
+            results.append(current)
+        current.append(cell)
     return results
+
+
+def _awaits_publishing(result: _Result) -> bool:
+    return len(result) == 1 and result[0].shows_code and bool(result[0].outputs)
 
 
 def _belongs_to(result: _Result, cell: _Cell) -> bool:

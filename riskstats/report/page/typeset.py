@@ -35,11 +35,14 @@ class Typesetter:
         self.title: str | None = None
         self.headings: list[dict[str, Any]] = []
         self.warnings: list[str] = []
+        self.links: dict[str, str] = {}
         self.attachments: Mapping[str, Mapping[str, str]] = {}  # of the cell being rendered
         self._anchors: set[str] = set()
 
     def html(self, markdown: str) -> str:
         html = self._with_formulas(markdown, lambda text: self._clean(_MARKDOWN.render(text)))
+        if '<code class="language-mermaid">' in html:
+            self.warnings.append("the page cannot draw a mermaid diagram, and shows its source")
         html = re.sub(r"(?s)<pre><code\b[^>]*>(.*?)\n?</code></pre>", r'<pre class="code">\1</pre>', html)
         html = re.sub(r"<table\b[^>]*>", '<div class="scroll" tabindex="0"><table class="prose">', html)
         html = html.replace("</table>", "</table></div>")
@@ -142,14 +145,15 @@ class Typesetter:
             return url
         file, _, place = unquote(url).partition("#")
         if file and not file.endswith(".ipynb"):
-            if not self.notebook.ours:
-                self.warnings.append(f"the page leaves out the link to {file}, which is another file")
+            self.warnings.append(f"the page leaves out the link to {file}, which is another file")
             return None
-        if place.startswith(("figure-", "table-")):
-            return f"#{place}"
         name = Path(file).stem
-        chapter = anchor_of(name, name in CHAPTERS) if file else self.anchor
-        return f"#{chapter}-{_slug(place)}".removesuffix("-")
+        if not place.startswith(("figure-", "table-")):
+            chapter = anchor_of(name, name in CHAPTERS) if file else self.anchor
+            place = f"{chapter}-{_slug(place)}".removesuffix("-")
+            name = name or self.notebook.name
+        self.links[place] = name
+        return f"#{place}"
 
     def _picture(self, tag: re.Match[str]) -> str:
         """A picture beside the notebook, or attached to the cell, is embedded. One on the web becomes a link."""

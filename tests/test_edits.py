@@ -1,0 +1,149 @@
+"""What a reader changes in a chapter reaches the page and figures/, or the build says why not."""
+
+import re
+import subprocess
+from base64 import b64decode
+from io import BytesIO
+
+import pandas as pd
+import pytest
+from builds import command, page_of, write_notebook
+from matplotlib.legend import Legend
+from PIL import Image, ImageColor
+
+from riskstats.chapter import Chapter, pictures
+from riskstats.parameters import read
+from riskstats.report import build
+from riskstats.report.notebooks import CHAPTERS, Notebook
+from riskstats.report.page.blocks import part_of
+
+START = """
+import matplotlib.pyplot as plt, pandas as pd
+from riskstats.chapter import Chapter, say
+
+chapter = Chapter(output_dir=output_dir, figure_format="svg")
+
+def plot(color):
+    figure, ax = plt.subplots(figsize=(3, 2), facecolor=color)
+    ax.plot([1, 2], label="First name")
+    return ax
+
+def publish(ax, name):
+    chapter.figure(ax, name, "Given title", caption="A caption.", alt="", data=pd.DataFrame({"a": [1]}))
+
+def look(ax):
+    display(ax.figure)
+"""
+CELLS = [
+    ("output_dir = None", "parameters"),
+    (START, "hide-code"),
+    "kept = plot('white')  # the analysis\nkept.set_title('My panel')\nkept.legend(['My key'])\nplt.show()",
+    "print('my', 'print')  # no chapter.figure( here",
+    "md:My note",
+    "plot('pink')  # my plot\nplt.show()",
+    ("publish(kept, 'kept')", "publish"),
+    ("say('What to notice')", "publish"),
+    "titled = plot('white')\ntitled.figure.suptitle('My heading', color='teal')\nplt.show()",
+    ("publish(titled, 'titled')", "publish"),
+    "changed = plot('red')\nlook(changed)\nchanged.figure.set_facecolor('blue')\nplt.show()\n"
+    "changed.figure.set_facecolor('lime')\nlook(changed)\nchanged.figure.set_facecolor('black')",
+    "odd = plot('gold')\nodd.steps = (step for step in 'ab')\nplt.show()",
+    "md:## Here\n[up](#Here) [renamed](#There) [away](04_heatmaps.ipynb#Who-wins) [lost](lost.ipynb)",
+]
+
+
+@pytest.fixture(scope="module")
+def edited(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("edited")
+    write_notebook(folder / "mine/n.ipynb", *CELLS)
+    flags = "--notebooks", folder / "mine"
+    done = subprocess.run(command(folder / "out", *flags, chapters=[]), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return folder / "out", done.stderr
+
+
+def test_cells_between_a_plot_and_its_publishing_take_nothing_over(edited):
+    page = page_of(edited[0]).partition("<h2>The code")[0]
+    marks = ['id="figure-kept"', "What to notice", "# the analysis", "my print", "# no chapter", "My note", "# my plot"]
+    assert re.findall("|".join(marks), page) == marks
+    assert "my print" in re.sub(r'(?s)<details class="fold">.*?</details>', "", page)
+
+
+def test_each_state_that_was_shown_is_on_the_page_once(edited):
+    plain = re.findall(r'<img [^>]*src="data:image/png;base64,([^"]*)', page_of(edited[0]))
+    corners = [Image.open(BytesIO(b64decode(plot))).convert("RGB").getpixel((1, 1)) for plot in plain]
+    assert corners == [ImageColor.getrgb(color) for color in ("pink", "red", "blue", "lime", "gold")]
+
+
+def test_titles_and_keys_are_those_that_the_cell_drew(edited):
+    out, _ = edited
+    kept, titled = ((out / f"figures/{name}.svg").read_text(encoding="utf-8") for name in ("kept", "titled"))
+    page = page_of(out)
+    assert all(words in kept for words in ("Given title", "My panel", "My key"))
+    assert re.search("#008080[^<]*>My heading", titled) and "Given title" not in titled
+    assert "First name" not in kept + titled + page
+    assert re.findall(r'<p class="title">(.*?)<', page) == ["Given title", "My heading"] and "My key</li>" in page
+
+
+def test_a_figure_that_is_published_again_takes_its_new_title():
+    (ax,) = Chapter().panels()
+    for title in ("First", "Second"):
+        Chapter().figure(ax, "a", title, caption="", alt="", data=pd.DataFrame())
+        assert ax.figure.get_suptitle() == title
+
+
+@pytest.mark.parametrize("owner", ["axes", "figure"])
+def test_a_legend_with_a_title_stays_whole(owner):
+    (ax,) = Chapter().panels()
+    ax.plot([1, 2], label="classic")
+    legend = getattr(ax, owner).legend(title="Rules", loc="upper right")
+    shown = pictures.Picture(ax.figure, "Title").for_page()
+    assert legend in ax.figure.findobj(Legend) and not shown["legend"]
+    _, top, _, height = shown["panels"][0]["cut"]
+    assert top - 1 <= shown["size"][1] - legend.get_window_extent().y1 and height > 400
+
+
+def test_a_link_that_lands_nowhere_is_named_and_becomes_text(edited):
+    out, warnings = edited
+    assert re.findall(r"(?m)^riskstats: (?:n.ipynb: the link “(.*?)” lands nowhere)?", warnings) == ["renamed", "lost"]
+    assert '">up</a> renamed away lost' in page_of(out)
+
+
+@pytest.mark.parametrize(
+    ("link", "left_out", "warns"),
+    [
+        ("04_heatmaps.ipynb#Renamed", [], True),
+        ("04_heatmaps.ipynb#Renamed", ["02_dice"], True),
+        ("04_heatmaps.ipynb#figure-gone", ["02_dice"], True),
+        ("04_heatmaps.ipynb#figure-gone", ["04_heatmaps"], False),
+        ("#table-gone", [], True),
+        ("#table-gone", ["02_dice"], False),
+        ("#Renamed", ["02_dice"], True),
+    ],
+)
+def test_only_a_chapter_that_was_left_out_excuses_a_dead_link(tmp_path, capsys, link, left_out, warns):
+    write_notebook(tmp_path / "11_conclusion.ipynb", f'md:<a class="x" href="{link}">the maps</a>')
+    notebook = Notebook(tmp_path / "11_conclusion.ipynb", ours=True)
+    part = part_of(notebook, notebook.cells, {})
+    others = [{"name": name, "links": {}} for name in CHAPTERS if name not in left_out]
+    assert build._without_dead_links(part["blocks"][1]["html"], [*others, part]).strip() == "<p>the maps</p>"
+    assert ("11_conclusion.ipynb: the link “the maps” lands nowhere" in capsys.readouterr().err) == warns
+
+
+def test_a_dead_link_of_the_page_itself_is_named(capsys):
+    build._without_dead_links('<a href="#gone">Calculator</a>', [{"name": name, "links": {}} for name in CHAPTERS])
+    assert "report.html: the link “Calculator” lands nowhere" in capsys.readouterr().err
+
+
+def test_a_notebook_beside_ours_gets_a_hint(tmp_path, monkeypatch, capsys):
+    def said(**parameters):
+        build.build(read({"output_dir": tmp_path / "out", **parameters}))
+        return capsys.readouterr().out
+
+    monkeypatch.setattr(build, "FOLDER", tmp_path)
+    monkeypatch.setattr(build, "_chapters", lambda *_: [])
+    write_notebook(tmp_path / "02_dice.ipynb")
+    assert "NOTEBOOKS" not in said()
+    write_notebook(tmp_path / "12_mine.ipynb")
+    assert re.search(f"12_mine.ipynb.*make report NOTEBOOKS='?{re.escape(str(tmp_path))}", said())
+    assert "NOTEBOOKS" not in said(notebooks=tmp_path)
