@@ -88,7 +88,7 @@ def test_each_map_s_paragraph_follows_its_own_caption(built):
     in_order = [
         *["The chance that no defenders are left", "Even odds against 10 defenders take"],
         *["The average share that survives", "To keep half of your armies"],
-        *["The spread in armies", "On this map the spread reaches"],
+        *["The spread in armies", "map the spread reaches"],
         *["At most 1% of battles end below", "a chance of over 99% takes"],
         *["At most 30% of battles end below", "a chance of over 70% takes"],
         *["At most 50% of battles end below", "a chance of over 50% takes"],
@@ -124,7 +124,7 @@ def test_the_maps_numbers_follow_the_rules_and_the_fixed_armies(rules):
     assert_says(text, "To hold off 7 attackers at least 70% of the time takes # defenders", garrison)
     half = fewest(lambda a: battle(a).survivors >= a / 2)
     assert_says(text, "To keep half of your armies on average against 15 defenders takes # attackers", half)
-    assert_says(text, "to keep at least half is then #%", battle(half).chance(lambda a, _: a >= half / 2))
+    assert_says(text, "chance to keep at least half is then #%", battle(half).chance(lambda a, _: a >= half / 2))
 
 
 @pytest.mark.parametrize("rules", ["classic", "fortification", "draws"])
@@ -148,15 +148,14 @@ def test_the_ribbons_numbers_with_unequal_fixed_armies(rules):
     survivors = (row(last).survivors - row(3).survivors) / (last - 3)
     pattern = "From 3 to # attackers, each extra one kills # defenders on average, and adds # survivors"
     assert_says(text, pattern, last, kills, survivors)
-    pattern = "from 69 to 70, kills # and adds # survivors"
+    pattern = "From 69 to 70 attackers, the extra one kills # and adds #"
     assert_says(text, pattern, row(70).killed - row(69).killed, row(70).survivors - row(69).survivors)
 
     falls = [column(1).quantile(q) - column(70).quantile(q) for q in (0.5, 0.99)]
     assert_says(text, "From 1 to 70 defenders the median falls by #, and the upper edge by #", *falls)
     last = fewest(lambda d: column(d).win <= 0.75) - 1
     cost = (column(last).lost - column(2).lost) / (last - 2)
-    assert_says(text, "From 2 to # defenders the territory is likely to fall", last)
-    assert_says(text, "each extra one costs the attacker # armies on average", cost)
+    assert_says(text, "From 2 to # defenders, each extra one costs the attacker # armies on average", last, cost)
 
 
 @pytest.mark.parametrize("method", ["exact", "simulated"])
@@ -199,9 +198,16 @@ def test_battles_without_luck(rules, needed):
     assert "the spread reaches 0.0 armies" in text
 
 
-def test_the_text_beside_simulated_maps_is_exact():
-    text = maps_and_ribbons(method="simulated", samples=5, quantiles="2.5%,5%")
-    assert "At 10 v 10 it is 56.8% under classic" in text and "50% takes 10, 70% takes 12" in text
+def test_the_text_beside_simulated_maps_agrees_with_them_and_says_so():
+    text = maps_and_ribbons(method="simulated", samples=5, seed=3, quantiles="2.5%,5%")
+    grid = rs.simulate_grid(25, 25, samples=5, seed=3)
+    row = grid[grid.defenders == 10].set_index("attackers")
+    even = (row.win >= 0.5).idxmax()
+    assert even != 10  # the exact answer
+    assert f"take {even} attackers. That is read off this simulation" in text and f"50% takes {even}," in text
+    assert_says(text, "At 10 v 10 it is #% (95% interval", row.win[10])
+    assert_says(text, "the spread reaches # armies", grid["std"].max())
+    assert "At most 5% of the simulated battles end below" in text and "extra one" not in text
     assert text.count("A terrible day:") == 2 and text.count("a chance of over") == 2
     assert "ordinary day" not in text
 
@@ -215,7 +221,9 @@ def example(name, change=("", "")):
 
 
 def test_the_plain_recursion_and_simulator_play_risk(capsys):
-    assert float(example("win")["win"](10, 10)) == pytest.approx(0.5675928721351304, abs=1e-15)
+    win = example("win")["win"]
+    assert float(win(10, 10)) == pytest.approx(0.5675928721351304, abs=1e-15)
+    assert win.cache_info().currsize < 100
     assert "same fraction: True" in capsys.readouterr().out
     rolled = example("attacker_wins")
     assert abs(rolled["share"] - 0.5676) < 3 * rolled["standard_error"]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, permutations, product
 
 import brute
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from builds import prose
-from sentences import Battle, assert_says, fewest
+from sentences import Battle, assert_says
 
 import riskstats as rs
 
@@ -150,8 +151,33 @@ def test_a_dead_end_costs_its_two_stranded_armies(built):
     assert [best(route) for route in routes.index] == pytest.approx(list(routes.win))
     assert best("one dead end", full_hand=1) == pytest.approx(routes.win["one line"])
     assert_says(prose(built), "on the one line, 18 armies have #%", best("one line", armies=18))
-    enough = fewest(lambda armies: best("one line", armies) > routes.win.min())
-    assert_says(prose(built), "On it, # armies do better than 20", enough)
+
+
+def test_fewer_dice_into_a_dead_end_win_part_of_its_cost_back(built):
+    @cache
+    def dead_end(armies, defenders, fewest_dice):
+        """From East Africa: take Egypt, moving in as many as the last roll had dice, and then two territories more."""
+        chances = [0]
+        most = min(armies - 1, 3)
+        for dice in range(max(min(fewest_dice, most), 1), most + 1):
+            chance = 0
+            for (lost, killed), p in brute.round_odds(CLASSIC, dice, defenders).items():
+                if killed < defenders:
+                    chance += p * dead_end(armies - lost, defenders - killed, fewest_dice)
+                else:
+                    chance += p * brute.campaign_win([CLASSIC] * 2, armies - 1 - dice, (2, 2))
+            chances.append(chance)
+        return max(chances)
+
+    def whole_route(fewest_dice):
+        arrivals = brute.campaign([CLASSIC] * 3, 19, (2, 2, 2)).items()
+        return sum(p * dead_end(left, 2, fewest_dice) for (taken, left, _), p in arrivals if taken == 3)
+
+    wins = pd.read_csv(built / "data/continent_routes.csv", index_col="route").win
+    two_short = brute.campaign_win([CLASSIC] * 6, 17, (2,) * 6)
+    assert whole_route(fewest_dice=3) == pytest.approx(two_short)
+    assert two_short < wins["one dead end"] < two_short + 0.01  # which may also leave Egypt until last
+    assert wins["one dead end"] + 0.02 < whole_route(fewest_dice=1) < wins["one line"]
 
 
 def test_each_variant_is_worth_more_against_the_larger_garrison(built):

@@ -1,6 +1,7 @@
 """The chapters on strategy, continents and variants: their sentences, and what their figures show."""
 
 import re
+from collections import Counter
 
 import brute
 import matplotlib.pyplot as plt
@@ -23,10 +24,10 @@ STRATEGY = [
     "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
     "in one heap 81.8% of the time. With those defenders spread over eight territories, the chance is 57.4%",
     "moves the chance to take them all by 1.5 points",
-    "is 83.0% at worst. Without the three, it can be 66.0%",
+    "is about 83% at worst, and without the three 66%",
     "no split beats 2, 2, 2 and 14",
     "2, 2, 2, 14 &gt;99.9% 47.9%",
-    "costs 20 attackers 0.52 armies on average. A second defender adds 1.03, and a third 0.76",
+    "a lone defender kills 0.52 armies on average. A second defender adds 1.03, and a third 0.76",
     "attacker-commander 1 2 v 2 attacker: 1 die 51.14% 51.87%",
     "bunker 42 3 v 16 defender: 1 die",
     "in 8 of the 11 mixes",
@@ -42,15 +43,13 @@ CONTINENTS = [
     "Siam (16) attacks Indonesia (3). Move in all but 1. Chance from here: 80.9%",
     "45 armies get through 97.1% of the time",
     "Ukraine (45) attacks",
-    "one dead end costs 12 percentage points, and two branches 20",
-    "15 armies do better than 20",
+    "With all dice, one dead end in Africa costs 12 points, and two branches 20",
     "Australia 4 15 2 7.5",
     "costs about 2.8 armies, so for its bonus Europe is the cheapest to take",
     "tied up by 15 in each entrance",
     "Australia is the bargain. Europe, with 4 entrances, ties up 12.6 armies",
     "halving them costs 3 points here, and in a continent 2. It gains 14 when the targets lie apart",
     "best_plan has 73.1% where this table has 88.5%",
-    "can lift 21.6% to 71.4%",
 ]
 VARIANTS = [
     "from 19 attackers under zombies to 95 under fortification",
@@ -85,13 +84,14 @@ def test_the_strategy_chapter_speaks_of_its_own_rules(rules):
         four_more = Battle(14, 10, rules).win, Battle(54, 50, rules).win
         assert_says(text.replace(">99.9%", "100.0%"), "that wins #% against 10, and #% against 50", *four_more)
     one, two, three = (Battle(20, defenders, rules).lost for defenders in (1, 2, 3))
-    pattern = "costs 20 attackers # armies on average. A second defender adds #, and a third #"
+    pattern = "a lone defender kills # armies on average. A second defender adds #, and a third #"
     assert_says(text, pattern, one, two - one, three - two)
     assert_says(text, "21 defenders in one heap #% of the time", Battle(25, 21, rules).win)
     ten = Battle(10, 10, rules)
     to_the_end = ten.mean(lambda a, d: a - d + 3 * (d == 0))
-    pattern = "is # armies if you stop at the right moment, and # if you fight to the end"
-    assert_says(text, pattern, brute.best_retreat(game, 10, 10, 3), to_the_end)
+    at_best = brute.best_retreat(game, 10, 10, 3)
+    how = "stop at the right moment" if at_best > 0 else "do not attack at all, which is best"
+    assert_says(text, f"is # armies if you {how}, and # if you fight to the end", at_best, to_the_end)
 
 
 def test_a_retreat_that_is_sure_to_spare_seven(built):
@@ -115,9 +115,26 @@ def test_two_stacks_are_compared_by_the_best_play_and_not_by_the_planner(built):
     assert (rows.win <= rows.win_choosing_anew + 1e-12).all()
 
     wall = {"Afghanistan": 1, "China": 12, "Mongolia": 1}
-    alone = max(best_turn({"Ukraine": 11}, wall), best_turn({"Siam": 12}, wall))
     together = max(best_turn({"Ukraine": 8 + placed, "Siam": 12 - placed}, wall) for placed in range(4))
-    assert_says(prose(built), "A second stack can lift #% to #%", alone, together)
+    assert_says(prose(built), "the plan succeeds #% of the time", together)
+    alone, as_one = best_turn({"Ukraine": 11}, wall), best_turn({"Ukraine": 19}, wall)
+    assert_says(prose(built), "no help has #%, and with all the armies in one stack, #%", alone, as_one)
+    assert best_turn({"Ukraine": 2, "Siam": 12}, wall) < together / 2  # without the attack that fails
+
+
+def test_the_armies_at_the_end_of_the_sweep_of_asia(built):
+    stacks = {45: 1.0}  # on the board, in the territory that attacks next
+    for _ in range(12):
+        after = Counter()
+        for armies, chance in stacks.items():
+            for (left, defenders), p in Battle(armies - 1, 2).endings.items():
+                after[left] += 0 if defenders else chance * p
+        stacks = {armies: chance for armies, chance in after.items() if chance}
+    success = sum(stacks.values())
+    mean = sum(armies * chance for armies, chance in stacks.items()) / success
+    assert_says(prose(built), "45 armies get through #% of the time", success)
+    assert_says(prose(built), "ends with # armies in Siam on average", mean)
+    assert table(built, "asia_plan").move_in.iloc[-1] > mean
 
 
 def test_no_play_takes_a_small_continent_with_a_smaller_stack(built):
@@ -129,7 +146,7 @@ def test_no_play_takes_a_small_continent_with_a_smaller_stack(built):
     text = prose(built)
     australia = best_turn({"Siam": 15}, dict.fromkeys(continents["Australia"], 2))
     assert_says(text, "With 15 armies in Siam you take it #% of the time", australia)
-    assert_says(text, "a guard of 15 holds off a stack of 10 in #%", 1 - Battle(9, 15).win)
+    assert_says(text, "15 in its one entrance hold off a stack of 10 in #%", 1 - Battle(9, 15).win)
 
 
 def test_the_price_of_holding_a_continent(built):
