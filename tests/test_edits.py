@@ -92,6 +92,13 @@ def test_a_figure_that_is_published_again_takes_its_new_title():
         assert ax.figure.get_suptitle() == title
 
 
+def test_a_suptitle_above_the_figure_is_not_cut_off():
+    (ax,) = Chapter().panels()
+    heading = ax.figure.suptitle("Mine", y=1.05)
+    pictures.Picture(ax.figure, "Mine")
+    assert ax.bbox.y1 < heading.get_window_extent().y0 < heading.get_window_extent().y1 < ax.figure.bbox.y1
+
+
 @pytest.mark.parametrize("owner", ["axes", "figure"])
 def test_a_legend_with_a_title_stays_whole(owner):
     (ax,) = Chapter().panels()
@@ -105,7 +112,8 @@ def test_a_legend_with_a_title_stays_whole(owner):
 
 def test_a_link_that_lands_nowhere_is_named_and_becomes_text(edited):
     out, warnings = edited
-    assert re.findall(r"(?m)^riskstats: (?:n.ipynb: the link “(.*?)” lands nowhere)?", warnings) == ["renamed", "lost"]
+    lost, renamed = warnings.splitlines()
+    assert "n.ipynb links to #your_lost," in lost and "n.ipynb links to #your_n-there," in renamed
     assert '">up</a> renamed away lost' in page_of(out)
 
 
@@ -125,14 +133,15 @@ def test_only_a_chapter_that_was_left_out_excuses_a_dead_link(tmp_path, capsys, 
     write_notebook(tmp_path / "11_conclusion.ipynb", f'md:<a class="x" href="{link}">the maps</a>')
     notebook = Notebook(tmp_path / "11_conclusion.ipynb", ours=True)
     part = part_of(notebook, notebook.cells, {})
-    others = [{"name": name, "links": {}} for name in CHAPTERS if name not in left_out]
-    assert build._without_dead_links(part["blocks"][1]["html"], [*others, part]).strip() == "<p>the maps</p>"
-    assert ("11_conclusion.ipynb: the link “the maps” lands nowhere" in capsys.readouterr().err) == warns
+    chosen = set(CHAPTERS) - set(left_out) if left_out else None
+    copies = [{"name": name, "links": {}} for name in left_out]  # a reader's, of the same name
+    assert build._without_dead_links(part["blocks"][1]["html"], [*copies, part], chosen).strip() == "<p>the maps</p>"
+    assert ("11_conclusion.ipynb links to #" in capsys.readouterr().err) == warns
 
 
 def test_a_dead_link_of_the_page_itself_is_named(capsys):
-    build._without_dead_links('<a href="#gone">Calculator</a>', [{"name": name, "links": {}} for name in CHAPTERS])
-    assert "report.html: the link “Calculator” lands nowhere" in capsys.readouterr().err
+    build._without_dead_links('<a href="#gone">Calculator</a>', [], None)
+    assert "report.html links to #gone" in capsys.readouterr().err
 
 
 def test_a_notebook_beside_ours_gets_a_hint(tmp_path, monkeypatch, capsys):

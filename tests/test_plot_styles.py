@@ -1,8 +1,12 @@
 """Plots in a reader's own colors, style and size."""
 
+import doctest
+
+import matplotlib.pyplot as plt
 import matplotlib.style
 import numpy as np
 import pytest
+from manual import PAGES, ROOT
 from matplotlib import colormaps
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import same_color, to_rgb
@@ -161,3 +165,12 @@ def test_lines_and_words_stand_out_on_a_dark_background(draw):
         behind = text.get_bbox_patch().get_facecolor() if text.get_bbox_patch() else "black"
         assert not text.get_text() or abs(brightness(text.get_color()) - brightness(behind)) > 0.35, text
         assert ax.images or brightness(behind) == 0
+
+
+def test_the_manuals_picture_is_what_its_code_draws(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.DocTestParser().get_examples(PAGES[ROOT / "docs/plots.md"])
+    exec("".join(example.source for example in examples), {})
+    plt.close()
+    drawn, tracked = plt.imread("plots.png"), plt.imread(ROOT / "docs/plots.png")
+    assert np.abs(drawn - tracked).mean() < 0.005, f"copy {tmp_path / 'plots.png'} to docs/"

@@ -48,6 +48,7 @@ class Picture:
             title = textwrap.fill(title, _letters(figure, per_inch=8.8))
             figure.suptitle(title, x=0.01, ha="left", weight="bold", label=OURS)
         heading = next(text for text in figure.texts if text.get_text() == title)
+        heading.set(y=0.98, va="top")  # Jupyter enlarges a picture for one that stands higher, but a file does not
         can_make_room = _is_row(figure) or figure.get_constrained_layout()
         self._legend = _join_legends(figure) if can_make_room else []
         if _is_row(figure) and (self._legend or not figure.legends):  # one of the author's may stand anywhere

@@ -6,7 +6,7 @@ import shlex
 import signal
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
 SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "08_methods")
+LINK = re.compile(r'(?s)<a\b[^>]*? href="#([^"]+)"[^>]*>(.*?)</a>')
 UNCHANGED = "Any earlier outputs are unchanged."
 
 
@@ -38,7 +39,7 @@ def build(parameters: Parameters) -> None:
             parts = _chapters(parameters, Store(out), new)
             from .page import render
 
-            html = _without_dead_links(render(parts, parameters, versions, new), parts)
+            html = _without_dead_links(render(parts, parameters, versions, new), parts, parameters.chapters)
             (new / folder.PAGE).write_text(html, encoding="utf-8", newline="\n")
             with kernels.handling_signals(signal.SIG_IGN):
                 changes = folder.publish(new, out, {"parameters": parameters.plain(), "versions": versions})
@@ -113,24 +114,17 @@ def _warn(warnings: Iterable[str]) -> None:
         print(f"riskstats: {warning}", file=sys.stderr)
 
 
-def _without_dead_links(html: str, parts: list["Part"]) -> str:
-    """The page with plain text for each link that lands nowhere, and a warning unless its chapter was left out."""
+def _without_dead_links(html: str, parts: list["Part"], chosen: Collection[str] | None) -> str:
+    """The page with plain text for each link that lands nowhere, and a warning unless its chapter was not chosen."""
     places = set(re.findall(r'(?: id|<a name)="([^"]+)"', html))
-    left_out = set(CHAPTERS) - {part["name"] for part in parts}
-    if left_out:
-        left_out.add("")  # a link that names no notebook may mean one of them
-
-    def link_or_text(link: re.Match[str]) -> str:
-        place, text = link.groups()
-        if place in places:
-            return link[0]
+    dead = {place for place, _ in LINK.findall(html)} - places
+    left_out = set() if chosen is None else {*CHAPTERS, ""} - set(chosen)  # "" is a link that names no notebook
+    for place in sorted(dead):
         sources = {f"{part['name']}.ipynb": part["links"][place] for part in parts if place in part["links"]}
         for source, target in (sources or {folder.PAGE: ""}).items():
             if target not in left_out:
-                _warn([f"{source}: the link “{text}” lands nowhere, as the page has no #{place}"])
-        return text
-
-    return re.sub(r'(?s)<a\b[^>]*? href="#([^"]+)"[^>]*>(.*?)</a>', link_or_text, html)
+                _warn([f"{source} links to #{place}, which the page lacks; was a heading or a name changed?"])
+    return LINK.sub(lambda link: link[2] if link[1] in dead else link[0], html)
 
 
 def _check_simulations(parameters: Parameters) -> None:
