@@ -40,8 +40,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: make report OUT=build && cp build/report.html build/index.html
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
