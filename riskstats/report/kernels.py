@@ -69,7 +69,7 @@ class _Kernels:
         (scratch / "matplotlibrc").touch()
 
     def run(self, notebook: Notebook, parameters: Mapping[str, Any]) -> Executed:
-        self._loops.add(ensure_event_loop())
+        self._loops.add(ensure_event_loop(prefer_selector_loop=True))  # ZeroMQ warns of Windows' usual one
         owner = threading.get_ident() if notebook.ours else notebook
         if owner not in self._by_owner:
             self._by_owner[owner] = _Kernel(self._scratch, notebook.folder)
