@@ -1,5 +1,6 @@
 """The command line. It imports only what a command needs, so that an answer takes about as long as NumPy's import."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -22,23 +23,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        _discard_output()
-        return 141
     except ModuleNotFoundError as error:
         return _fail(f"this command needs the package {error.name}; install riskstats with its dependencies")
     except MemoryError:
         return _fail("out of memory; try a smaller size")
     except (ValueError, TypeError, OSError) as error:
+        if _is_closed_pipe(error):
+            _discard_output()
+            return 141
         return _fail(str(error))
     return 0
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return not error.filename  # Windows has one code for this and for a bad file name
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str) -> int:
     try:
         sys.stdout.flush()
-    except OSError:
+    except OSError as error:
         _discard_output()
+        if _is_closed_pipe(error):  # which a build on Windows blames on its folder
+            return 141
     print(f"riskstats: {message}", file=sys.stderr)
     return 2
 
