@@ -57,8 +57,9 @@ test: _check $(call _with,test)
 	$(_python) -m mypy
 	$(_python) -m pytest -n auto --dist loadscope --nbval --nbval-current-env --doctest-modules riskstats tests notebooks/[0-9][0-9]_*.ipynb
 
+# Without --allow-root JupyterLab refuses to start for root, the usual user in a container.
 lab: _check $(call _with,lab)
-	$(_python) -m jupyterlab notebooks
+	$(_python) -m jupyterlab --allow-root notebooks
 
 notebooks: _check $(call _with,report)
 	@$(_python) -m riskstats.report.refresh
