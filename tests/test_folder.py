@@ -25,7 +25,7 @@ def test_a_rebuild_removes_only_its_own_stale_files(tmp_path):
     (tmp_path / "figures/quantile_42.png").write_text("mine")
     assert build(tmp_path, kept="2") == ([], ["figures/stale.png"])
     assert figures(tmp_path) == {"kept": "2", "edited": "mine", "quantile_42": "mine"}
-    assert sorted(path.name for path in tmp_path.iterdir()) == [folder.LOCK, "data", "figures"]
+    assert {path.name for path in tmp_path.iterdir()} - {folder.LOCK} == {"data", "figures"}  # Windows keeps no lock
 
 
 def test_a_users_file_in_the_way_is_kept(tmp_path):
