@@ -20,7 +20,7 @@ FOLLOWING_THE_RULES = ["01_overview", "03_one_battle", "04_heatmaps", "05_ribbon
 
 def contents(folder):
     """The outputs in a folder, without the build's own hidden files."""
-    files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if not name.startswith(".riskstats")}
 
 

@@ -97,7 +97,8 @@ def test_a_rerun_has_the_bytes_of_a_first_build_from_a_wheel_in_a_hostile_enviro
         (tmp_path / name).write_text(text)
     hostile = dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR", "MATPLOTLIBRC"], str(tmp_path))
     env = os.environ | hostile | {"MPLBACKEND": "Agg", "PYTHONPATH": str(site), "TZ": "Asia/Tokyo"}
-    odd = tmp_path / 'Zoë\'s "report" {1} \\ $x'
+    forbidden_on_windows = "" if sys.platform == "win32" else '"report" \\ '
+    odd = tmp_path / f"Zoë's {forbidden_on_windows}{{1}} $x"
     progress = report(odd, *SMALL, chapters=SOME, cwd=tmp_path, env=env)
     assert "kept" not in progress
     assert contents(odd) == contents(shortened.out)
