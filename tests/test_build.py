@@ -13,7 +13,12 @@ import psutil
 import pytest
 from builds import contents, page_of, write_notebook
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and permissions")
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(sys.platform == "win32", reason=reason)
+
+
+SENT_SIGNALS = not_on_windows("Windows cannot send this signal to one process")
 
 
 class Small:
@@ -95,11 +100,16 @@ def test_a_missing_figure_fails_the_build(small):
     small.assert_failed(small.start(code), "did not write figures/lost.png")
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize(
+    "name", [*(pytest.param(name, marks=SENT_SIGNALS) for name in ("SIGINT", "SIGTERM")), "SIGKILL"]
+)
 def test_a_killed_build_leaves_the_outputs_and_no_kernel(small, name):
     child = small.start_and_hang()
     kernels = psutil.Process(child.pid).children(recursive=True)
-    child.send_signal(getattr(signal, name))
+    if name == "SIGKILL":
+        child.kill()  # on Windows too, which has no such signal
+    else:
+        child.send_signal(getattr(signal, name))
     error = small.finish(child)[1]
     assert name == "SIGKILL" or error == "Interrupted. Any earlier outputs are unchanged.\n"
     _, left = psutil.wait_procs(kernels, timeout=15 if name == "SIGKILL" else 0)
@@ -119,11 +129,13 @@ def test_two_builds_at_once(small):
         small.finish(first)
 
 
+@not_on_windows("Windows has no limit on a file's size to set")
 def test_a_disk_that_takes_no_more(small):
     cap = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4_000, 4_000))"
     small.assert_failed(small.start("pass", cap), "cannot write to .*out: File too large")
 
 
+@not_on_windows("chmod does not protect a folder on Windows")
 def test_a_read_only_folder(small):
     wrapper = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     if wrapper and not shutil.which("setpriv"):
