@@ -452,3 +452,20 @@ def test_rules_for_ones_own_territory_are_refused():
     with pytest.raises(ValueError, match="Siam cannot have rules"):
         rs.best_plan({"Siam": 9}, {"India": 2}, rules={"Siam": "attacker-commander"})
     assert str(rs.best_plan({"Siam": 9}, {"India": 2}, rules={"Asia": "wall"}).rules["India"]) == "wall"
+
+
+def test_a_plan_with_several_stacks_says_that_planning_anew_can_do_better():
+    plan = rs.best_plan({"Central America": 5, "North Africa": 5}, {"Venezuela": 1, "Brazil": 1, "Peru": 2})
+    assert not plan.simplified and followed(plan) > plan.win + 0.01
+    assert all("planning anew can do better" in text for text in (str(plan), repr(plan), plan._repr_html_()))
+
+
+def test_so_does_a_simplified_one(monkeypatch):
+    monkeypatch.setattr(selection, "MAX_PLACEMENTS", 0)
+    title = rs.best_plan(*SIEGE).title()
+    assert "a simplified search" in title and "planning anew" in title
+
+
+def test_one_stack_or_a_certainty_needs_no_planning_anew():
+    assert "anew" not in rs.best_plan({"Siam": 9, "Peru": 9}, {"India": 2}).title()
+    assert "anew" not in rs.best_plan({"Siam": 30, "China": 9}, {"India": 2}, balanced_blitz=True).title()

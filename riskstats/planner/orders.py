@@ -1,7 +1,7 @@
 """A plan in words: the orders of a typical success. Armies are as on the board here."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -138,8 +138,8 @@ def notes(position: Position) -> Iterator[str]:
         yield "Fight each attack to the end."
 
 
-def title(position: Position, chance: str, simplified: bool) -> str:
-    """The chance, the garrisons, the rules and how armies are counted."""
+def title(position: Position, chance: str, caveats: Iterable[str]) -> str:
+    """The chance, the garrisons, the rules, what the chance leaves out, and how armies are counted."""
     aim = f"take {count(len(position.take), 'territory')}"
     holders = defaultdict(list)
     for name, armies in position.garrisons().items():
@@ -154,6 +154,5 @@ def title(position: Position, chance: str, simplified: bool) -> str:
     terms = f"{rules.pop() if len(rules) == 1 else 'mixed'} rules"
     if position.balanced_blitz:
         terms += f", {BLITZ}"
-    if simplified:
-        terms += "; a simplified search, so a better plan may exist"
-    return f"{chance} to {aim} ({terms}; armies as on the board)"
+    terms = "; ".join([terms, *caveats, "armies as on the board"])
+    return f"{chance} to {aim} ({terms})"

@@ -1,6 +1,6 @@
 """`best_plan`, and the `Plan` that it returns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
@@ -38,7 +38,10 @@ def best_plan(
     balanced_blitz: bool = False,
     tolerance: float = TOLERANCE,
 ) -> "Plan":
-    """The plan most likely to take every territory of `take` in one turn. Armies are as on the board.
+    """The likeliest plan that the search finds to take all of `take` in one turn. Armies are as on the board.
+
+    Its `win` is exact for that plan, and so only a lower bound on the game. A player who chooses anew after each battle
+    can do better, above all with several stacks, and even if the plan is not `simplified`.
 
     `place` new armies are put on `mine` first. A territory of `through` is taken only if that helps, so these two may
     cover the whole board. A stack or a stepping stone joins the plan only if it adds `tolerance` to the chance, or a
@@ -103,7 +106,7 @@ class Plan(Position):
 
     @cached_property
     def win(self) -> float:
-        """The chance to take every target by following this plan."""
+        """The chance to take every target by following this plan. The best play has at least this chance."""
         if self._attacks:
             return self._policy.win(self._attacks)
         return float(not self.take and not self.shortfall())
@@ -181,8 +184,15 @@ class Plan(Position):
         return bool(attacks) or not self.win
 
     def title(self) -> str:
-        """The chance, the garrisons, the rules and how armies are counted."""
-        return title(self, self.shown(), self.simplified)
+        """The chance, the garrisons, the rules, the caveats and how armies are counted."""
+        return title(self, self.shown(), self.caveats())
+
+    def caveats(self) -> Iterator[str]:
+        """Why a player may do better than `win`."""
+        if self.simplified:
+            yield "a simplified search, so a better plan may exist"
+        if len(self._policy.field.spare) > 1 and self._attacks and self._can_fail:
+            yield "with several stacks, planning anew can do better"
 
     def numbered_orders(self) -> list[str]:
         """The sentences that are printed with numbers: the placing, if there is any, and then the attacks."""
