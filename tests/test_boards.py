@@ -95,6 +95,12 @@ def test_a_one_way_border_is_not_attacked_backwards(read, text):
         (DOMINATION, "3 The", "2 The", "line 11: two countries have the number 2"),
         (DOMINATION, "\n3 2\n", "\n", r"line 11: 'The-Stack' has no line under \[borders\]"),
         (DOMINATION, "1 40 30", "1 40", "line 9: expected number, name"),
+        (DOMINATION, "Skerry 1 40 30", "Skerry 1 0 0 0", "line 9: there is a number too many"),
+        (DOMINATION, "Skerry 1 40 30", "Skerry 1 2 40 30", "line 9: there is a number too many"),
+        (DOMINATION, "Skerry 1 40 30", "Holm 2 0 0 0", "line 9: there is a number too many"),
+        (DOMINATION, "2 blue", "3 255 0 0", "line 6: expected name, bonus and color, each one word"),
+        (DOMINATION, "2 blue", "3 255, 0, 0", "line 6: expected name, bonus"),
+        (CONQUEST, "\nThe Stack", "[South]\nThe Stack", r"line 12: this territory stands under \[south\]"),
     ],
     ids=lambda value: value[:20],
 )
@@ -103,10 +109,61 @@ def test_a_damaged_map_gets_its_line(read, text, old, new, message):
         read(text.replace(old, new))
 
 
-def test_another_encoding_is_refused_only_where_it_matters(read):
-    assert read(CONQUEST.replace("isles.bmp", "îles.bmp"), "cp1252") == read(CONQUEST)
-    with pytest.raises(ValueError, match=r"line 9: .* save the file as UTF-8"):
-        read(CONQUEST.replace("Holm", "Hölm"), "cp1252")
+@pytest.mark.parametrize("text", [CONQUEST, DOMINATION, '{"Holm": ["Skerry"]}'], ids=["conquest", "domination", "json"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["Liège", "Côte-d’Azur", "ÅÄÖ", "Holm€"])
+def test_accents_are_read_as_the_games_save_them(read, text, encoding, name):
+    assert read(text.replace("Holm", name), encoding).neighbors[name] == ["Skerry"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "shift_jis"])
+def test_a_comment_in_any_encoding_does_no_harm(read, encoding):
+    comment = {"cp1250": "; Šťastný\n", "shift_jis": "; 作者、です\n"}[encoding]
+    assert read(comment + DOMINATION, encoding) == read(DOMINATION)
+
+
+def test_repeated_names_are_told_apart_by_their_continents(read):
+    board = read(DOMINATION.replace("Skerry", "1").replace("Holm", "2").replace("The-Stack", "1"))
+    assert board.neighbors == {
+        "1 (North-Sea)": ["1 (Far-Side)", "2"],
+        "2": ["1 (North-Sea)"],
+        "1 (Far-Side)": ["2"],
+    }
+    assert board.continents["Far-Side"] == [board.find("1 far")] == ["1 (Far-Side)"]
+    with pytest.raises(ValueError, match=r"may be 1 \(Far-Side\) or 1 \(North-Sea\)"):
+        board.find("1")
+
+
+def test_other_repeats_are_told_apart_by_their_numbers(read):
+    board = read(DOMINATION.replace("Skerry", "Holm"))
+    assert board.neighbors["Holm (North-Sea) (2)"] == ["Holm (North-Sea) (1)"]
+    assert read(DOMINATION.replace("Far-Side", "North-Sea")).bonuses == {"North-Sea (1)": 2, "North-Sea (2)": 1}
+
+
+@pytest.mark.parametrize("names", [("Zone 1", "Zone 2"), ("Area 51", "Great Holm"), ("Zone_1", "Holm")])
+def test_names_with_spaces_and_numbers_open_as_released(read, names):
+    text = DOMINATION.replace("Skerry", names[0]).replace("Holm", names[1]).replace("North-Sea", "Sea 7")
+    board = read(text)
+    assert board.continents["Sea 7"] == list(names) and board.bonuses["Sea 7"] == 2
+
+
+def test_a_section_of_notes_is_no_fault(read):
+    assert read(f"{CONQUEST}[Notes]\nDrawn in 1998, 1999 and 2000\n") == read(CONQUEST)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[Map]\n[Continents]\n", "[Territoires]\nA,1,1,B", "{\\rtf1 [Territories]", "PK\x03"]
+)
+def test_a_maps_error_says_nothing_of_json(read, text):
+    with pytest.raises(ValueError, match=r"no section \[Territories\] or \[countries\]$"):
+        read(text)
+
+
+def test_a_json_files_error_does(tmp_path):
+    path = tmp_path / "isles.JSON"
+    path.write_text("{a: []}")
+    with pytest.raises(ValueError, match=r"not valid JSON.* line 1"):
+        rs.read_board(path)
 
 
 @pytest.mark.parametrize("text", [CONQUEST, DOMINATION])
@@ -137,7 +194,7 @@ def test_our_own_file_is_a_board_like_any_other():
     assert board.positions["Alaska"] == (0, 9)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_a_released_file_keeps_its_two_way_borders(read, encoding):
     board = read(json.dumps({"territories": ["Gate"], "Keep": ["Gate"]}), encoding)
     assert board.neighbors["Gate"] == ["Keep", "territories"]
@@ -152,7 +209,18 @@ def test_a_released_file_keeps_its_two_way_borders(read, encoding):
         ('{"territories": {"a": {}}}', "territory 'a': neighbors must be a list"),
         ('{"territories": {"a": {"neighbors": ["b"]}}}', "territory 'a': unknown neighbor 'b'"),
         ('{"territories": {"a": {"neighbors": [], "position": [1, NaN]}}}', "position must be a number"),
-        ('{"territories": {"a": {"neighbors": [], "continent": "x"}}}', "unknown continent 'x'"),
+        ('{"territories": {"a": {"neighbors": [], "continent": "x"}}, "bonuses": {"y": 1}}', "unknown continent 'x'"),
+        ('{"territories": {"a": {"neighbors": []}}, "continents": {"x": ["b"]}}', "unknown territory 'b'"),
+        ('{"territories": {"a": {"neighbors": []}}, "continents": {"x": ["a"], "y": ["a"]}}', "both 'x' and 'y'"),
+        ('{"territories": {"a": {"neighbors": []}}, "continents": {"x": 3}}', "'x' must be a list of names"),
+        ('{"territories": {" ": {"neighbors": []}}}', "empty name"),
+        ('{"A": ["B", ""]}', "empty name"),
+        ('{"A": ["B, C"], "B": []}', "'B, C' may be several names"),
+        (
+            '{"Peru": ["Brazil", "Argentna"], "Brazil": ["Argentina"], "Argentina": []}',
+            "'Argentna' may be a slip for 'Argentina'",
+        ),
+        ('{"Peru": ["Brazil"], "Brazil": ["Peru"], "Chile": ["Peur"]}', "'Peur' may be a slip for 'Peru'"),
         ('{"territories": {}, "bonuses": {"x": "five"}}', "the bonus of 'x' must be a whole number"),
         ('{"New Guinea": ["Siam"], "Siam": ["new-guinea"]}', "spell a territory one way"),
     ],
@@ -160,6 +228,57 @@ def test_a_released_file_keeps_its_two_way_borders(read, encoding):
 def test_damaged_json(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("borders", "doubt"),
+    [
+        (
+            {"Iceland": ["Faroes"], "Faroes": ["Britain"], "Britain": ["Ireland"]},
+            "'Ireland' may be a slip for 'Iceland'",
+        ),
+        ({"Maryland": ["Washington, DC"]}, "several names"),
+    ],
+)
+def test_a_doubtful_name_is_named_where_territories_need_no_entries(read, borders, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        board = read(json.dumps(borders))
+    assert board.neighbors.keys() == set(borders).union(*borders.values())
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "borders",
+    [
+        {"Iceland": ["Ireland"], "Rockall": []},
+        {"Britain": ["Iceland", "Ireland"], "Iceland": []},
+        {"Britain": ["Ireland"], "Iceland": [], "Ireland": []},
+        {"Sector 10": ["Gate"], "Gate": ["Yard"], "Yard": ["Sector 11", "Gate"]},
+    ],
+)
+def test_similar_names_that_are_meant(borders):
+    assert as_board(borders).neighbors.keys() == set(borders).union(*borders.values())
+
+
+def test_continents_need_no_bonuses():
+    homes = {"a": "North", "b": "north", "c": "South"}
+    board = as_board({"territories": {name: {"neighbors": [], "continent": homes[name]} for name in homes}})
+    assert board.continents == {"north": ["a", "b"], "South": ["c"]} and set(board.bonuses.values()) == {0}
+
+
+@pytest.mark.parametrize("bonuses", [{}, {"North": 2, "South": 1}])
+def test_continents_may_list_their_territories(bonuses):
+    territories = {name: {"neighbors": []} for name in "abcd"}
+    board = as_board(
+        {"territories": territories, "continents": {"North": ["a", "B"], "South": ["c"]}, "bonuses": bonuses}
+    )
+    assert board.continents == {"North": ["a", "b"], "South": ["c"]}
+    assert board.bonuses["North"] == bonuses.get("North", 0)
+
+
+def test_a_complete_file_may_say_anything_under_continents_as_released():
+    facts = {"territories": {"a": {"neighbors": [], "continent": "x"}}, "bonuses": {"x": 1}}
+    assert as_board(facts | {"continents": ["x"]}) == as_board(facts)
 
 
 @pytest.mark.parametrize(
@@ -182,6 +301,7 @@ def test_distinct_names_stay_distinct(pair):
         ("Area 12", "area 1"),
         ("かぎ", "かき"),
         ("C#", "C+"),
+        ("North Area 12", "n area 1"),
     ],
 )
 def test_a_loose_match_that_could_mislead_is_an_error(name, typed):
@@ -197,7 +317,7 @@ def test_a_loose_match_that_cannot_mislead(name, typed):
     assert as_board({"Home": [name]}).find(typed) == name
 
 
-@given(st.lists(st.text(min_size=1, max_size=4), min_size=1, max_size=6, unique=True))
+@given(st.lists(st.text(min_size=1, max_size=4).filter(str.strip), min_size=1, max_size=6, unique=True))
 def test_an_exact_name_always_wins(names):
     board = as_board({name: [] for name in names})
     assert [board.find(name) for name in board.neighbors] == list(board.neighbors)
@@ -235,10 +355,40 @@ def test_the_classic_board():
         ("Western U.S.", "Western United States"),
         (" aus", "Australia"),
         ("northwest terr", "Northwest Territory"),
+        ("n africa", "North Africa"),
+        ("W. Australia", "Western Australia"),
+        ("W Europe", "Western Europe"),
+        ("s-am", "South America"),
+        ("e u.s.", "Eastern United States"),
+        ("mid east", "Middle East"),
+        ("gb", "Great Britain"),
+        ("eu", "Europe"),
+        ("ukr", "Ukraine"),
     ],
 )
 def test_names(typed, name):
     assert BOARD.find(typed) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("uk", "may be Great Britain or Ukraine$"),
+        ("me", "may be Central America or Middle East$"),
+        ("n a", "may be North Africa or North America$"),
+        ("nrth africa", "did you mean North Africa"),
+        ("Atlantis", r"did you mean [^,]+, [^,]+ or [^,]+\?$"),
+        ("", "needs a name"),
+    ],
+)
+def test_a_doubtful_name_gets_a_few_near_ones(typed, message):
+    with pytest.raises(ValueError, match=message):
+        BOARD.find(typed)
+
+
+def test_a_long_list_of_meanings_is_cut():
+    with pytest.raises(ValueError, match=r"t17 or 22 others$"):
+        as_board({f"t{number}": [] for number in range(10, 40)}).find("t")
 
 
 @pytest.mark.parametrize(

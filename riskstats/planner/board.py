@@ -1,19 +1,22 @@
 """Territories, the borders between them, and their continents."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import re
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from ..inputs import checks
-from ..inputs.checks import quote, suggestion
+from ..inputs.checks import quote
 from . import names
 from .names import printable
 
 MAX_TERRITORIES = 500
 MAX_POSITION = 1_000_000
+NEAR_MISS = 0.75  # the likeness of Peur and Peru
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,11 @@ class Board:
     other_names: dict[str, str] = field(default_factory=dict)
 
     def find(self, name: str) -> str:
-        """The territory or continent meant by a name in any letter case, another of its names, or a beginning."""
-        own_names = {own: own for own in [*self.neighbors, *self.continents]}
-        return names.find(name, self.other_names | own_names)
+        """The territory or continent meant by a name in any letter case, another of its names, or a short form."""
+        return names.find(name, self.known_names())
+
+    def known_names(self) -> dict[str, str]:
+        return self.other_names | {own: own for own in [*self.neighbors, *self.continents]}
 
     def spread(self, name: str, entries: Any, skip: Collection[str] = ()) -> dict[str, Any]:
         """The argument `name` by territory.
@@ -56,6 +61,9 @@ class Board:
                 members = [each for each in self.continents[place] if each not in skip]
                 by_territory = dict.fromkeys(members, value) | by_territory
         return by_territory
+
+
+BoardLike = Board | str | Mapping[str, Iterable[str]]
 
 
 class Territory(NamedTuple):
@@ -96,7 +104,7 @@ def as_board(board: Any) -> Board:
 
 def assemble(territories: Sequence[Territory], bonuses: dict[str, int], other_names: dict[str, str]) -> Board:
     """A Board from a file's territories, which may spell their neighbors and continents loosely."""
-    _check_size(len(territories))
+    _check_names([territory.name for territory in territories])
     board = Board({}, {continent: [] for continent in bonuses}, bonuses, {}, other_names)
     for territory in territories:
         if territory.name in board.neighbors:
@@ -126,30 +134,47 @@ def blaming(where: str) -> Iterator[None]:
 
 
 def _one_of(known: Collection[str], name: str, kind: str) -> str:
-    matches = names.spelt_like(name, known)
-    if not matches:
-        hint = suggestion(name, known) if known else "the board lists none"
-        raise ValueError(f"unknown {kind} {quote(name)}; {hint}")
-    if len(matches) > 1:
-        raise ValueError(f"the {kind} {quote(name)} may be {quote(matches[0])} or {quote(matches[1])}")
-    return matches[0]
+    return names.only(names.spelt_like(name, known), name, known, kind)
 
 
 def _from_borders(borders: Mapping[Any, Any]) -> Board:
     """Every border is two-way here, and need be listed from one side only."""
-    rows = {printable(name) for name in borders}
+    rows = {printable(name): _name_list(f"the neighbors of {quote(name)}", borders[name]) for name in borders}
     neighbors: dict[str, set[str]] = {name: set() for name in rows}
-    for row, others in borders.items():
-        name = printable(row)
-        for other in _name_list(f"the neighbors of {quote(row)}", others):
+    for name, others in rows.items():
+        for other in others:
             neighbors[name].add(other)
             neighbors.setdefault(other, set()).add(name)
-    _check_size(len(neighbors))
-    for name in sorted(neighbors.keys() - rows):  # a slip of the pen would silently make a new territory
-        twins = names.spelt_like(name, sorted(neighbors.keys() - {name}))
-        if twins:
-            raise ValueError(f"the board has both {quote(name)} and {quote(twins[0])}: spell a territory one way")
+    _check_names(neighbors)
+    _check_slips(rows, neighbors)
     return Board({name: sorted(neighbors[name] - {name}) for name in sorted(neighbors)})
+
+
+def _check_slips(rows: dict[str, list[str]], neighbors: dict[str, set[str]]) -> None:
+    """A territory needs no row of its own, so a slip of the pen would silently make a new one.
+
+    Iceland may stand beside Ireland, so a doubt is only a warning. It is an error if some row adds nothing, for then
+    the author meant to give every territory one.
+    """
+    borders = {(name, other) for name in rows for other in rows[name]}
+    has_idle_row = not all(rows.values()) or any((other, name) in borders for name, other in borders)
+    for name in sorted(neighbors.keys() - rows):
+        others = sorted(neighbors.keys() - {name})
+        if twins := names.spelt_like(name, others):
+            raise ValueError(f"the board has both {quote(name)} and {quote(twins[0])}: spell a territory one way")
+        together = set(neighbors[name]).union(*(rows[row] for row in neighbors[name]))  # nobody lists a name twice
+        numbers = names.NUMBER.findall(name)
+        rivals = [other for other in others if other not in together and names.NUMBER.findall(other) == numbers]
+        if re.search(r"[,;]\s*[^\W\d]", name):
+            doubt = "several names in one pair of quotes"
+        elif nearest := names.near(name, rivals, NEAR_MISS):
+            doubt = f"a slip for {quote(nearest[0])}"
+        else:
+            continue
+        message = f"{quote(name)} may be {doubt}; if it is a territory, give it an entry of its own"
+        if has_idle_row:
+            raise ValueError(message)
+        warnings.warn(message, stacklevel=1)
 
 
 def _from_facts(facts: Mapping[str, Any]) -> Board:
@@ -167,9 +192,26 @@ def _from_facts(facts: Mapping[str, Any]) -> Board:
             territories.append(Territory(where, printable(name), neighbors, continent, position))
             for other in _name_list("other_names", about.get("other_names", [])):
                 other_names[other] = printable(name)
+    if not bonuses or not all(territory.continent for territory in territories):
+        _put_in_continents(territories, facts.get("continents", {}))
+    if not bonuses:
+        spellings = {names.folded(each.continent): each.continent for each in territories if each.continent}
+        bonuses = dict.fromkeys(spellings.values(), 0)
     for other, continent in _object("continent_names", facts.get("continent_names", {})).items():
         other_names[printable(other)] = _one_of(bonuses, printable(continent), "continent")
     return assemble(territories, bonuses, other_names)
+
+
+def _put_in_continents(territories: list[Territory], continents: Any) -> None:
+    """A file may also list each continent's territories."""
+    known = [territory.name for territory in territories]
+    for continent, members in _object("continents", continents).items():
+        for member in _name_list(f"the continent {quote(continent)}", members):
+            index = known.index(_one_of(known, member, "territory"))
+            home = territories[index].continent or printable(continent)
+            if not names.spelt_like(continent, [home]):
+                raise ValueError(f"{quote(member)} is in both {quote(home)} and {quote(continent)}")
+            territories[index] = territories[index]._replace(continent=home)
 
 
 def _object(what: str, value: Any) -> Mapping[Any, Any]:
@@ -191,8 +233,10 @@ def _point(value: Any) -> tuple[float, float]:
     return x, y
 
 
-def _check_size(territories: int) -> None:
+def _check_names(territories: Collection[str]) -> None:
     if not territories:
         raise ValueError("the board has no territories")
-    if territories > MAX_TERRITORIES:
-        raise ValueError(f"the board has {territories:,} territories; the limit is {MAX_TERRITORIES}")
+    if len(territories) > MAX_TERRITORIES:
+        raise ValueError(f"the board has {len(territories):,} territories; the limit is {MAX_TERRITORIES}")
+    if not all(map(str.strip, territories)):
+        raise ValueError("a territory has an empty name")

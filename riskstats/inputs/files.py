@@ -1,0 +1,20 @@
+"""Players' files, as games, editors and spreadsheets save them."""
+
+from pathlib import Path
+
+MAX_BYTES = 5_000_000
+ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32"]
+
+
+def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    with path.expanduser().open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"the limit for a file is {MAX_BYTES:,} bytes")
+    # The whole file must decode. Names are no prose to judge by, so the sample is a single byte and UTF-8 comes first.
+    text = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=1).best()
+    if text is None:
+        raise ValueError("it is not text")
+    return str(text)
