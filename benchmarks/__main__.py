@@ -21,7 +21,7 @@ import numpy as np
 import riskstats as rs
 from riskstats.simulator.many import cores
 
-from . import baselines, builds, livemap, plans
+from . import baselines, builds, games, livemap, plans
 from .timing import against, at_most, growth, ours, peak_mb, race, row, row_alone, skipped
 
 TIMES_AS_FAST_AS_C = {10: 0, 100: 0, 1_000: 0, 10_000: 1, 100_000: 8}  # by armies a side; 0 is no target
@@ -133,6 +133,7 @@ if __name__ == "__main__":
         scaling()
         memory()
         plans.run()
+        games.run(folder)
         commands()
         livemap.run(folder)
         builds.run(folder)

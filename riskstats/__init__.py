@@ -33,6 +33,7 @@ __all__ = [
     "named_rules",
     "play",
     "read_board",
+    "read_game",
     "round_odds",
     "simulate",
     "simulate_grid",
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
     from . import theory as theory
     from .dice import round_odds
     from .outcome import Outcome
-    from .planner import best_plan, classic_board, read_board
+    from .planner import best_plan, classic_board, read_board, read_game
     from .rules import Rules, Side, named_rules
     from .simulator import play, simulate, simulate_grid
     from .solver import battle, grid, win_chance

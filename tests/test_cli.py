@@ -6,6 +6,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from io import StringIO
+from pathlib import Path
 
 import brute
 import pandas as pd
@@ -222,9 +223,10 @@ def test_table(run, monkeypatch):
 
 
 @pytest.mark.parametrize("line", [line for name in EXAMPLES if name != "report" for line, _ in EXAMPLES[name]])
-def test_the_examples_in_the_help(run, line):
+def test_the_examples_in_the_help(run, line, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[1] / "docs")  # for game.csv
     assert run(line).strip()
-    assert "--csv" in line or run(f"{line} --json")["rules"]
+    assert "--csv" in line or "--blank-game" in line or run(f"{line} --json")["rules"]
 
 
 @pytest.mark.parametrize(

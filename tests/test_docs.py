@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -37,7 +38,8 @@ def test_python_examples(path, monkeypatch):
 @pytest.mark.parametrize("words", examples("riskstats "), ids=" ".join)
 def test_commands(words, capsys, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO())  # for `plan --follow`
-    assert main(words[1:]) == 0
+    monkeypatch.chdir(ROOT)
+    assert main(list(takewhile(lambda word: word != ">", words[1:]))) == 0
     assert capsys.readouterr().out
 
 
@@ -61,7 +63,9 @@ def test_numpy_and_pandas_are_enough_for_a_bot():
     script = """
 import sys
 sys.modules.update(dict.fromkeys("matplotlib seaborn scipy sympy papermill IPython jinja2 filelock".split()))
+sys.modules["charset_normalizer"] = None  # it is only for files
 import riskstats as rs
+assert rs.best_plan({"Siam": 3}, {"India": 1}).win
 rs.simulate_grid(2, 2), rs.best_play(2, 2).policy, rs.campaign(3, [1, 1]).table
 print(len(rs.grid(2, 3)))
 """

@@ -13,6 +13,7 @@ import riskstats as rs
 from benchmarks.plans import followed, perfect_play, positions, whole_boards
 from riskstats.planner import budget, selection
 from riskstats.planner.board import Board
+from riskstats.planner.following import follow
 
 BOARD = rs.classic_board()
 ONE_WAY = Board({"a": ["b", "c"], "b": ["d"], "c": ["e"], "d": ["e"], "e": [], "w": ["e"], "x": []})
@@ -164,7 +165,7 @@ def test_the_longest_path():
     board = {f"t{i}": [f"t{i + 1}"] for i in range(51)}
     take = {f"t{i}": 1 for i in range(1, 51)}
     assert rs.best_plan({"t0": 80}, take, board=board).win == pytest.approx(rs.campaign(79, [1] * 50).win)
-    with pytest.raises(ValueError, match="from 1 to 50, not 51"):
+    with pytest.raises(ValueError, match="from 1 to 50 territories, not 51"):
         rs.best_plan({"t0": 80}, take | {"t51": 1}, board=board)
 
 
@@ -272,7 +273,7 @@ def test_a_continent_is_its_territories_that_are_not_named(take):
         ({"through": {"India": 1}}, "India cannot be in both"),
         ({"leave": {"Peru": 2}}, "Peru must be yours or a target"),
         ({"leave": {"Siam": 11}}, "in Siam: place 2 armies more"),
-        ({"place": 495}, "from 1 to 500, not 504"),
+        ({"place": 495}, "Siam with the armies to place must be .* to 500, not 504"),
         ({"rules": {"India": "capitol"}}, "capital"),
         ({"tolerance": -0.1}, "tolerance must be 0 or more"),
         ({"tolerance": 5}, "below 1"),
@@ -301,8 +302,7 @@ def test_too_many_targets_are_refused_before_any_search(monkeypatch):
 
 
 def limit_work(monkeypatch, work):
-    for module in (budget, selection):
-        monkeypatch.setattr(module, "MAX_WORK", work)
+    monkeypatch.setattr(budget, "MAX_WORK", work)
 
 
 def test_a_search_with_no_answer_within_the_budget_stops(monkeypatch):
@@ -469,3 +469,18 @@ def test_so_does_a_simplified_one(monkeypatch):
 def test_one_stack_or_a_certainty_needs_no_planning_anew():
     assert "anew" not in rs.best_plan({"Siam": 9, "Peru": 9}, {"India": 2}).title()
     assert "anew" not in rs.best_plan({"Siam": 30, "China": 9}, {"India": 2}, balanced_blitz=True).title()
+
+
+@pytest.mark.parametrize("better", ["old", "new"])
+def test_following_keeps_the_better_of_the_old_plan_and_the_new(better, monkeypatch):
+    small, large = 2 * 10**6, 10**10
+    limit_work(monkeypatch, large if better == "old" else small)
+    take = {"Ural": 1, "Siberia": 4, "Yakutsk": 1, "Kamchatka": 1, "Venezuela": 1}
+    plan = rs.best_plan({"Brazil": 20, "Ukraine": 6, "Alaska": 6, "China": 4}, take)
+    left = plan.orders[0].armies
+    old = plan.after(left)
+    limit_work(monkeypatch, small if better == "old" else large)
+    new = rs.best_plan(old.mine, old.take)
+    wins = {"old": old.win, "new": new.win}
+    assert wins[better] > min(wins.values()) + 0.01
+    assert follow(plan, left).win == pytest.approx(wins[better], rel=1e-12)

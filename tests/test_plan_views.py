@@ -52,6 +52,20 @@ def test_garrisons_are_in_the_headline_and_the_orders(command):
     assert "No fortifying move" in text
 
 
+@pytest.mark.parametrize("armies", [8, 12])
+def test_every_answer_with_a_garrison_says_that_it_does_not_fortify(command, armies):
+    line = f"--mine siam={armies} --take india=5"
+    assert "without fortifying" in command(f"{line} --leave siam=8") and "fortif" not in command(line)
+    assert "without fortifying" in json.loads(command(f"{line} --leave siam=8 --json"))["title"]
+
+
+def test_a_target_may_also_be_given_as_a_stone(command):
+    data = json.loads(command("--mine egypt=9 --take congo=2 --through congo=2 east-africa=1 --json"))
+    assert (data["take"], data["through"]) == ({"Congo": 2}, {"East Africa": 1})
+    assert data["win"] == pytest.approx(rs.campaign(8, [1, 2]).win)
+    assert "different armies" in command("--mine east-africa=9 --take congo=2 --through congo=3", code=2)
+
+
 def test_nothing_is_said_twice(command):
     text = command("--mine siam=20 --take india=3 middle=2 china=2 --leave siam=4 india=3 middle=5")
     assert "hold 4 in Siam, 3 in India and 5 in Middle East (" in text
@@ -93,7 +107,7 @@ def test_the_last_command_goes_on_from_the_board_as_it_stands(follow, command):
     text, _ = follow(f"{line} --balanced-blitz --place 2", "5\nundo\n21\n")
     data = json.loads(command(f"{resumed(text)} --json"))
     assert data["mine"] == {"Siam": 3, "Indonesia": 18} and data["through"] == {"India": 9}
-    assert data["title"] == text.split("\n\n")[-2].splitlines()[0]
+    assert data["title"].replace("without fortifying; ", "") == text.split("\n\n")[-2].splitlines()[0]
     assert data["rules"]["New Guinea"] == "classic" != data["rules"]["India"] and data["balanced_blitz"]
 
 
@@ -119,7 +133,7 @@ def test_a_turn_that_is_over_does_not_go_on_for_the_targets(follow, typed):
 @pytest.mark.parametrize("garrison", [11, 20])
 def test_garrisons_may_be_given_up_from_the_start(follow, garrison):
     text, _ = follow(f"--mine siam=9 --take india=2 --place 2 --leave siam={garrison}", "")
-    assert text.startswith("The garrisons cannot be kept. Going on")
+    assert text.startswith("The garrisons cannot be kept. Going on") and "No fortifying move" in text
     assert "Place 2 in Siam." in text and f"{rs.battle(10, 2).win:.1%} to take 1 territory (" in text
 
 
@@ -156,6 +170,75 @@ def test_a_failed_plan_is_followed_by_a_new_one(follow):
 def test_a_bad_line_changes_nothing(follow, typed, message):
     text, errors = follow("--mine siam=9 --take india=6", typed)
     assert message in errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
+
+
+FORK = "--mine brazil=13 --take argentina=3 north-africa=4 egypt=2 --place 2"
+
+
+def test_the_route_comes_before_the_placing(follow):
+    before, after = follow(FORK, "").out.split("Place 2 in Brazil.")
+    assert " 1. Brazil (15) attacks Argentina (3)." in before and " 3. North Africa (8) attacks Egypt (2)." in before
+    assert "Egypt (2)" not in after
+
+
+def test_plan_shows_the_route_from_here(follow):
+    text, errors = follow(FORK, "12\n Plan\n")
+    route = text.split("The route")[2]
+    assert " 1. Brazil (9) attacks North Africa (4)." in route and "attacks Egypt" in route
+    assert "attacks Argentina" not in route and not errors and resumed(text) == resumed(follow(FORK, "12\n").out)
+
+
+@pytest.mark.parametrize("typed", ["HELP\n", "?\n", "12\n7\n6\nhelp\n"])
+def test_help_lists_what_can_be_typed(follow, typed):
+    text, errors = follow(FORK, typed)
+    assert all(f"\n{word}  " in text for word in ("7", "1 3", "east-africa=5", "plan", "undo")) and not errors
+
+
+@pytest.mark.parametrize(
+    ("typed", "armies", "path"),
+    [
+        ("east-africa=5", 8, [5, 2]),
+        ("E Africa = 5, congo: 1", 8, [5, 1]),
+        ("egypt=12", 11, [1, 2]),
+        ("e af=5\nundo", 8, [1, 2]),
+    ],
+)
+def test_a_count_is_corrected(follow, typed, armies, path):
+    text, errors = follow("--mine egypt=7 --take congo=2 --through east-africa=1 --place 2", f"{typed}\n")
+    title, order, *_ = text.split("\n\n")[-2].splitlines()
+    assert title.startswith(rs.campaign(armies, path).shown()) and not errors
+    assert order == f"Egypt ({armies + 1}) attacks East Africa ({path[0]})." and text.count("Place 2") == 1
+
+
+def test_a_correction_can_bring_back_a_lost_turn(follow):
+    _, after = follow("--mine siam=9 --take india=6", "1 2\nsiam=4\n").out.split("No plan has a chance now.")
+    assert "Siam (4) attacks India (2)." in after
+
+
+def test_a_correction_can_lose_a_garrison(follow):
+    assert "can no longer be kept" in follow("--mine siam=9 --take india=2 --leave siam=5", "siam=4\n").out
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("india=3 peru=2", "Peru is no territory of this position"),
+        ("asia=2", "Asia is no territory"),
+        ("india=0", "armies in India must be a whole number from 1 to 500"),
+        ("india=2.5", "whole number"),
+        ("indai=3", "did you mean India"),
+        ("india=", "not one"),
+    ],
+)
+def test_a_bad_correction_changes_nothing(follow, typed, message):
+    text, errors = follow("--mine siam=9 --take india=6", typed)
+    assert message in errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
+
+
+def test_a_simplified_search_is_mentioned_once(follow, monkeypatch):
+    monkeypatch.setattr("riskstats.planner.selection.MAX_PLACEMENTS", 0)
+    text, _ = follow(FORK, "12\nundo\n12\negypt=3\n7\n")
+    assert text.count("a simplified search") == 1 and text.count("% to take") == 6
 
 
 def test_odd_names_are_read_and_repeated(follow, command, tmp_path):

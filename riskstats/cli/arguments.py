@@ -25,9 +25,9 @@ ARMIES = {
 }
 PLAN_ARMIES = {
     "mine": "your territories, with armies as on the board",
-    "take": "the territories or continents to take, with their defenders",
+    "take": "the territories or continents to take, with their defenders; with --game, only names, also of players",
     "through": "enemy territories to take only if that helps; you may give them all",
-    "leave": "armies to hold at the end (default: 1)",
+    "leave": "armies to hold at the end, without fortifying (default: 1)",
 }
 EXAMPLES = {
     "odds": [
@@ -51,6 +51,9 @@ EXAMPLES = {
         ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
         ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
         ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
+        ("plan --blank-game", "a whole game to fill in; save it with > game.csv"),
+        ("plan --game game.csv --player red --place 6", "what can red do this turn?"),
+        ("plan --game game.csv --player red --take africa", "one goal's full plan"),
     ],
     "roll": [
         ("roll 200 150 --seed 1", "roll a long battle; the seed repeats it"),
@@ -151,8 +154,11 @@ def _add_options(command: argparse.ArgumentParser, name: str) -> None:
 
 def _add_plan_options(command: argparse.ArgumentParser) -> None:
     option = command.add_argument
+    option("--game", metavar="FILE", help="a CSV file of territory, owner and armies; without --take, rank the goals")
+    option("--player", metavar="NAME", help="whose turn it is in that game")
+    option("--blank-game", action="store_true", help="print that file, to fill in")
     for name, text in PLAN_ARMIES.items():
-        option(f"--{name}", nargs="+", action="extend", metavar="NAME=N", required=name in ("mine", "take"), help=text)
+        option(f"--{name}", nargs="+", action="extend", metavar="NAME=N", help=text)
     option("--rules-in", nargs="+", action="extend", metavar="NAME=RULES", help="for one territory, as china=capital")
     option("--place", metavar="N", default="0", help="new armies to put on your territories first")
     option("--board", metavar="FILE", help="your own board: a Conquest or Domination .map file, or JSON")

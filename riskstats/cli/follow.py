@@ -1,20 +1,26 @@
 """`plan --follow`: a dialog that takes a player through the turn, one battle at a time."""
 
 import re
-import shlex
 import sys
 from argparse import Namespace
 from typing import Any
 
 from ..inputs.checks import quote
-from ..planner.following import Progress, follow, planned
-from ..planner.orders import attack_order, notes, placing
+from ..planner.following import Progress, corrected, follow, planned
+from ..planner.orders import FORTIFYING, attack_order, notes, numbered, placing, title
 from ..planner.plan import Plan
 from ..planner.position import Position
+from .entries import command, flagged, read_counts
 from .question import given_rules
 
 HOW = """After each battle, type the armies left in the attacking territory, and then any defenders left.
-Type undo to take a line back, or press Ctrl-C to stop."""
+Type help for all that you can type, or press Ctrl-C to stop."""
+HELP = """7              the attack conquered, and 7 are left in the attacking territory before any move in
+1 3            it failed or was broken off, with 1 army left there and 3 defenders
+east-africa=5  correct a count to what is on the board now, new armies included
+plan           show the route from here
+undo           take back a battle or a correction
+Ctrl-C         stop, and print the command that goes on from here"""
 ANSWER = re.compile(r"(\d{1,9})(?:(?:\s*(?:vs?\.?|[,;])\s*|\s+)(\d{1,9}))?[.,;]?", re.IGNORECASE)
 
 
@@ -25,26 +31,32 @@ def walk_through(position: Position, place: int, tolerance: float, options: Name
         print(plan)
         return
     if start.garrisons_lost:
-        print("The garrisons cannot be kept. Going on for the targets alone.")
-    print(HOW, *notes(plan), "", sep="\n")
+        print("The garrisons cannot be kept. Going on for the targets alone.", FORTIFYING, sep="\n")
+    print(HOW, *notes(plan), "", _route(plan), "", sep="\n")
     if plan.placement:
         print(placing(plan.placement))
     history = [start]
+    said: set[str] = set()
     try:
-        while _next_line(history):
+        while _next_line(history, said, tolerance):
             pass
     finally:  # also after Ctrl-C, so that the board is not lost
         if history[-1].plan:
-            print(f"\nTo go on from here:\n{_command(history[-1].position, options)}")
+            print(f"\nTo go on from here:\n{_command(history[-1].position, options)} --follow")
 
 
-def _next_line(history: list[Progress]) -> bool:
-    """Give the next order, and act on the answer. Returns whether the dialog goes on."""
-    plan = history[-1].plan
+def _route(plan: Plan) -> str:
+    return "\n".join(["The route, in a typical success:", *numbered([step.order for step in plan.orders])])
+
+
+def _next_line(history: list[Progress], said: set[str], tolerance: float) -> bool:
+    """Give the next order, and act on the answer. Returns whether the dialog goes on. A caveat is `said` only once."""
+    position, plan, *_ = history[-1]
     is_over = not plan or not plan.win
     if plan and not is_over:
         step = plan.orders[0]
-        print(plan.title())
+        print(title(plan, plan.shown(), [caveat for caveat in plan.caveats() if caveat not in said]))
+        said.update(plan.caveats())
         print(attack_order(step.source, step.armies, step.target, step.defenders, step.stop_at))
         prompt = f"Left in {step.source} (and in {step.target})? "
     else:
@@ -59,10 +71,17 @@ def _next_line(history: list[Progress]) -> bool:
     try:
         if answer.lower() == "undo":
             _undo(history)
+        elif answer.lower() in ("help", "?"):
+            print(HELP)
+        elif re.search("[=:]", answer):
+            counts = read_counts("a correction", [answer], position.board.neighbors)
+            _go_on(history, corrected(position, counts, tolerance))
         elif is_over:
             raise ValueError(f"there is no attack left to make, so {quote(answer)} means nothing")
+        elif plan and answer.lower() == "plan":
+            print(_route(plan))
         elif plan and answer:
-            history.append(_battle(plan, answer))
+            _go_on(history, _battle(plan, answer))
     except ValueError as error:
         print(f"riskstats: {error}", file=sys.stderr)
     print()
@@ -78,15 +97,19 @@ def _undo(history: list[Progress]) -> None:
 def _battle(plan: Plan, answer: str) -> Progress:
     numbers = ANSWER.fullmatch(answer)
     if not numbers:
-        raise ValueError(f"give the armies left and any defenders left, as 7 or 1 3, not {quote(answer)}")
+        raise ValueError(f"give the armies left and any defenders left, as 7 or 1 3, not {quote(answer)}; or type help")
     left, defenders_left = map(int, numbers.groups(default="0"))
     progress = follow(plan, left, defenders_left)
     if progress.moved:
         print(f"Move {progress.moved} into {plan.orders[0].target}.")
+    return progress
+
+
+def _go_on(history: list[Progress], progress: Progress) -> None:
+    history.append(progress)
     if progress.garrisons_lost:
         goes_on = " Going on for the targets alone." if progress.plan and progress.win else ""
         print(f"The garrisons can no longer be kept.{goes_on}")
-    return progress
 
 
 def _command(position: Position, options: Namespace) -> str:
@@ -100,16 +123,7 @@ def _command(position: Position, options: Namespace) -> str:
         "--leave": position.leave,
         "--rules-in": local,
     }
-    words = ["riskstats", "plan"]
+    words = []
     for flag, values in lists.items():
-        entries = [f"{name}={value}" for name, value in values.items()]
-        if any(entry.startswith("-") for entry in entries):  # alone, it would be taken for an option
-            words += [f"{flag}={entry}" for entry in entries]
-        elif entries:
-            words += [flag, *entries]
-    for name in ("rules", "board", "tolerance"):
-        if typed := getattr(options, name):
-            words.append(f"--{name}={typed}")
-    if position.balanced_blitz:
-        words.append("--balanced-blitz")
-    return shlex.join([*words, "--follow"])
+        words += flagged(flag, [f"{name}={value}" for name, value in values.items()])
+    return command(words, options)

@@ -2,44 +2,61 @@
 
 import json
 import re
+import sys
+import warnings
 from argparse import Namespace
-from collections.abc import Collection
-from itertools import groupby
 from typing import Any
 
-from ..inputs.checks import quote, whole
+from ..inputs.checks import whole
 from ..inputs.parsing import chance, whole_number
-from ..planner import classic_board, read_board
+from ..planner import classic_board, read_board, read_game
 from ..planner.names import folded
 from ..planner.plan import TOLERANCE, Plan, plan_for
-from ..planner.position import MAX_STACK, Position, read_position
+from ..planner.position import MAX_STACK, read_position
 from .arguments import PLAN_ARMIES
+from .entries import read_counts, read_entries
 from .follow import walk_through
+from .game import goals, print_blank, print_overview
 from .question import given_rules
-
-ENTRY = re.compile(r"([^=:]+)[=:](\S+?)(?:[,;]?(?:\s+|$)|[,;](?=[^\W\d]))")
 
 
 def run(options: Namespace) -> None:
-    if options.follow and options.json:
-        raise ValueError("--follow and --json exclude each other")
-    position = _position(options)
+    _check(options)
+    is_classic = options.board is None or folded(options.board) == "classic"
+    with warnings.catch_warnings(record=True, action="always") as doubts:
+        board = classic_board() if is_classic else read_board(options.board)
+        game = options.game and read_game(options.game, board=board)
+    for doubt in doubts:  # they are part of the answer, unless that is data
+        print(doubt.message, file=sys.stderr if options.json or options.blank_game else sys.stdout)
+    if options.blank_game:
+        return print_blank(board)
     place = whole("--place", whole_number("--place", options.place), 0, MAX_STACK)
     tolerance = _tolerance(options.tolerance)
+    given: dict[str, Any] = {"rules": read_entries("--rules-in", options.rules_in, board.neighbors)}
+    for name in ["leave"] if game else PLAN_ARMIES:
+        given[name] = read_counts(f"--{name}", getattr(options, name), board.neighbors)
+    if game:
+        if not options.take:
+            return print_overview(game, given, place, tolerance, options)
+        given |= game.sides(options.player, goals(game, options.take))
+    position = read_position(board, given, given_rules(options), options.balanced_blitz)
     if options.follow:
         return walk_through(position, place, tolerance, options)
     plan = plan_for(position, place, tolerance)
     print(json.dumps(_as_data(plan)) if options.json else plan)
 
 
-def _position(options: Namespace) -> Position:
-    is_classic = options.board is None or folded(options.board) == "classic"
-    board = classic_board() if is_classic else read_board(options.board)
-    given: dict[str, Any] = {"rules": _entries("--rules-in", options.rules_in, board.neighbors)}
-    for name in PLAN_ARMIES:
-        entries = _entries(f"--{name}", getattr(options, name), board.neighbors)
-        given[name] = {place: whole_number(f"--{name} for {quote(place)}", entries[place]) for place in entries}
-    return read_position(board, given, given_rules(options), options.balanced_blitz)
+def _check(options: Namespace) -> None:
+    has_question = options.game or options.blank_game or (options.mine and options.take)
+    for is_wrong, message in (
+        (not has_question, "give --mine and --take, or --game and --player"),
+        (bool(options.game) != bool(options.player), "--game and --player go together"),
+        (options.game and (options.mine or options.through), "--game takes the place of --mine and --through"),
+        (options.follow and not options.take, "--follow needs a goal: give --take"),
+        (options.follow and options.json, "--follow and --json exclude each other"),
+    ):
+        if is_wrong:
+            raise ValueError(f"{message} (see riskstats plan --help)")
 
 
 def _tolerance(typed: str | None) -> float:
@@ -47,34 +64,6 @@ def _tolerance(typed: str | None) -> float:
         return TOLERANCE
     is_zero = re.fullmatch(r"\s*0+([.,]0*)?\s*%?", typed)
     return 0.0 if is_zero else chance("--tolerance", typed)
-
-
-def _entries(flag: str, words: list[str] | None, names: Collection[str]) -> dict[str, str]:
-    """Entries such as `peru=3`, `new guinea = 2,` or `siam:4`, however the shell has cut them into words."""
-    awkward = [name for name in names if re.search("[=:]", name)]  # these are never cut
-
-    def awkward_name(word: str) -> str:
-        return max((name for name in awkward if word.startswith(f"{name}=")), key=len, default="")
-
-    pairs = []
-    for name, run in groupby(words or (), awkward_name):
-        if name:
-            pairs += [(name, word.removeprefix(f"{name}=")) for word in run]
-        else:
-            pairs += _loose_pairs(flag, " ".join(run))
-    entries: dict[str, str] = {}
-    for place, value in pairs:
-        if entries.setdefault(place.strip(), value) != value:
-            raise ValueError(f"{flag} names {quote(place.strip())} twice, with different values")
-    return entries
-
-
-def _loose_pairs(flag: str, typed: str) -> list[tuple[str, str]]:
-    text = re.sub(r"\s*([=:+])\s*", r"\1", typed)
-    if rest := ENTRY.sub("", text).strip():
-        example = "plan --mine siam=16 --take aus=2"
-        raise ValueError(f"{flag} takes entries with =, as in {example}; {quote(rest)} is not one")
-    return ENTRY.findall(text)
 
 
 def _as_data(plan: Plan) -> dict[str, Any]:

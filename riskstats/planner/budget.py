@@ -15,11 +15,11 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """Counts work, shows progress, and stops a search at the `limit`."""
+    """Counts work, shows progress, and stops a search at the `limit`. A quick look gets an `effort` below 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, effort: float) -> None:
         self.spent = 0
-        self.limit: float = MAX_WORK
+        self.limit = self.total = effort * MAX_WORK
         self._hundredths = watched(range(100), "planning, which may end early")
         self._shown = 0
 
@@ -34,7 +34,7 @@ class Budget:
     @contextmanager
     def attempt(self, share: float = 1) -> Iterator[None]:
         """A block that is abandoned if it needs more than this share of the work that is left."""
-        self.limit = self.spent + share * (MAX_WORK - self.spent)
+        self.limit = self.spent + share * (self.total - self.spent)
         with suppress(OverBudget):
             yield
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..inputs.checks import whole
 from .plan import Plan, plan_for
-from .position import Position
+from .position import MAX_STACK, Armies, Position
 from .search import NOISE
 
 
@@ -52,6 +52,18 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
     moves = {hand, left // 2, left - 1} | for_garrisons
     options = [anew(moved) for moved in sorted(moves, reverse=True) if hand <= moved < left]
     return max(options, key=lambda option: (not option.garrisons_lost, option.win))
+
+
+def corrected(position: Position, counts: Armies, tolerance: float) -> Progress:
+    """The best way on, if these territories turn out to have other armies."""
+    sides = dict(position.mine), dict(position.take), dict(position.through)
+    for typed, armies in counts.items():
+        name = position.board.find(typed)
+        side = next((side for side in sides if name in side), None)
+        if side is None:
+            raise ValueError(f"{name} is no territory of this position")
+        side[name] = whole(f"the armies in {name}", armies, 1, MAX_STACK)
+    return planned(Position(position.board, *sides, position.leave, position.rules, position.balanced_blitz), tolerance)
 
 
 def planned(position: Position, tolerance: float, place: int = 0) -> Progress:

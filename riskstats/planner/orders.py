@@ -9,6 +9,8 @@ from ..outputs.words import BLITZ, count, listed, percent
 from .policy import Attack, Policy
 from .position import Armies, Position
 
+FORTIFYING = "No fortifying move is counted: if one would fill a garrison, plan without that garrison."
+
 
 class Battle(NamedTuple):
     source: str
@@ -35,6 +37,10 @@ class Step(Battle):
 
 
 COLUMNS = [*Battle._fields, "win", "stop_at"]
+
+
+def numbered(orders: list[str]) -> list[str]:
+    return [f"{number:>2}. {order}" for number, order in enumerate(orders, 1)]
 
 
 def placing(placement: Armies) -> str:
@@ -133,7 +139,7 @@ def notes(position: Position) -> Iterator[str]:
     """How to obey the orders."""
     if position.garrisons():
         yield "Fight each attack to its stop, if it has one, or else to the end."
-        yield "No fortifying move at the end of the turn is counted."
+        yield FORTIFYING
     else:
         yield "Fight each attack to the end."
 

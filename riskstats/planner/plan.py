@@ -1,6 +1,6 @@
 """`best_plan`, and the `Plan` that it returns."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
@@ -12,8 +12,8 @@ from ..inputs.checks import flag, quote, real, whole
 from ..outcome import as_shown
 from ..outputs.words import percent
 from ..rules import Rules, as_rules
-from .board import Board, as_board
-from .orders import COLUMNS, Step, notes, placing, title, typical_steps
+from .board import BoardLike, as_board
+from .orders import COLUMNS, Step, notes, numbered, placing, title, typical_steps
 from .policy import Attack, Policy
 from .position import MAX_STACK, Field, Position, read_position
 from .selection import Selector
@@ -34,9 +34,10 @@ def best_plan(
     through: Mapping[str, int] | None = None,
     leave: Mapping[str, int] | None = None,
     rules: Rules | str | Mapping[str, Rules | str] = "classic",
-    board: Board | str | Mapping[str, Iterable[str]] = "classic",
+    board: BoardLike = "classic",
     balanced_blitz: bool = False,
     tolerance: float = TOLERANCE,
+    _effort: float = 1,  # the share of the budget, for a game's overview
 ) -> "Plan":
     """The likeliest plan that the search finds to take all of `take` in one turn. Armies are as on the board.
 
@@ -65,12 +66,12 @@ def best_plan(
     }
     usual_rules = Rules() if isinstance(rules, Mapping) else as_rules(rules)
     position = read_position(as_board(board), given, usual_rules, blitz)
-    return plan_for(position, place, float(tolerance))
+    return plan_for(position, place, float(tolerance), _effort)
 
 
-def plan_for(position: Position, place: int, tolerance: float) -> "Plan":
+def plan_for(position: Position, place: int, tolerance: float, effort: float = 1) -> "Plan":
     field = Field(position, place)
-    selector = Selector(field, tolerance)
+    selector = Selector(field, tolerance, effort)
     best = selector.choose()
     policy = Policy(best.search, best.column)
     attacks = [attack for group in best.groups for attack in policy.opening(group)] if best.win else []
@@ -189,6 +190,8 @@ class Plan(Position):
 
     def caveats(self) -> Iterator[str]:
         """Why a player may do better than `win`."""
+        if self.garrisons():
+            yield "without fortifying"
         if self.simplified:
             yield "a simplified search, so a better plan may exist"
         if len(self._policy.field.spare) > 1 and self._attacks and self._can_fail:
@@ -213,7 +216,7 @@ class Plan(Position):
     def __str__(self) -> str:
         lines = [self.title(), ""]
         if self.orders:
-            lines += [f"{number:>2}. {order}" for number, order in enumerate(self.numbered_orders(), 1)]
+            lines += numbered(self.numbered_orders())
             lines += ["", self._ending(), *notes(self), TYPICAL]
         else:
             lines.append(self._ending())

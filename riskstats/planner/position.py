@@ -9,11 +9,16 @@ from ..outputs.words import count, listed
 from ..rules import Rules, as_rules
 from .board import Board
 from .graph import Graph, members
+from .names import some
 
 MAX_STACK = 500
 MAX_TARGETS = 50  # the search recurses once for each territory that it takes
 
 Armies = dict[str, int]
+
+
+class Unsearchable(ValueError):
+    """The position is sound, but its targets are too many or out of reach."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,8 @@ def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, bl
     named_enemies = armies("take", skip=board.neighbors) | armies("through", skip=board.neighbors)
     mine = armies("mine", skip=named_enemies)
     take = armies("take", skip=mine)
-    through = armies("through", skip=mine | take)
+    stones = armies("through", skip=mine | take)
+    through = {name: defenders for name, defenders in stones.items() if take.get(name) != defenders}
     others = board.neighbors.keys() - mine - take.keys()
     leave = armies("leave", skip=others)
     enemies = take | through
@@ -75,7 +81,7 @@ def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, bl
     for names, fault in (
         (mine.keys() & enemies, "cannot be both yours and the enemy's"),
         (mine.keys() & rules, "cannot have rules: they go by the territory attacked, also the attacker's"),
-        (take.keys() & through, "cannot be in both take and through"),
+        (take.keys() & through, "cannot be in both take and through with different armies"),
         (leave.keys() & others, "must be yours or a target, to leave armies there"),
     ):
         if names:
@@ -84,7 +90,8 @@ def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, bl
         raise ValueError("mine must name a territory")
     if not take:
         raise ValueError("take must name a territory that is not yours")
-    whole("the number of territories in take", len(take), 1, MAX_TARGETS)
+    if len(take) > MAX_TARGETS:
+        raise Unsearchable(f"a plan takes from 1 to {MAX_TARGETS} territories, not {len(take)}")
     rules = {name: rules.get(name, usual_rules) for name in enemies}
     return Position(board, mine, take, through, leave, rules, blitz)
 
@@ -120,7 +127,7 @@ class Field:
         self.stones = reachable & ~self.goals
         cut_off = [self.names[goal] for goal in members(self.goals & ~reachable)]
         if cut_off:
-            raise ValueError(f"{listed(cut_off)} cannot be reached: add the territories on the way to take or through")
+            raise Unsearchable(f"{some(cut_off)} cannot be reached: add what lies between to through, or to the game")
 
         self.owned = len(position.mine)
         held = zip(position.mine.values(), self.keep)
@@ -130,8 +137,9 @@ class Field:
         if self.goals & ~self.graph.reach(self.graph.front(self.stacks), hostile):  # hopeless, as the search will find
             self.stacks = sum(1 << stack for stack in beside)
         self.spare = {stack: spare[stack] for stack in members(self.stacks)}
-        self.most_armies = max(self.spare.values()) + self.place
-        whole("a stack with the armies to place", self.most_armies + 1, 1, MAX_STACK)
+        largest = max(self.spare, key=self.spare.__getitem__)
+        self.most_armies = self.spare[largest] + self.place
+        whole(f"{self.names[largest]} with the armies to place", self.most_armies + 1, 1, MAX_STACK)
 
     def set_of(self, names: Iterable[str]) -> int:
         return sum(1 << self.number[name] for name in set(names) if name in self.number)

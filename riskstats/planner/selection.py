@@ -15,18 +15,18 @@ from typing import NamedTuple
 import numpy as np
 
 from .battles import Battles
-from .budget import KEPT, MAX_WORK, STEP, Budget
+from .budget import KEPT, STEP, Budget
 from .candidates import Candidates, Change
 from .graph import Graph, members
 from .placing import Placement, count_placements, every_placement, placements_near
-from .position import MAX_TARGETS, Field
+from .position import MAX_TARGETS, Field, Unsearchable
 from .search import NOISE, Search
 from .tasks import Team
 
 MAX_REGIONS = 250_000
 MAX_TANGLED = 25  # targets that border one another in more than MAX_REGIONS ways
 MAX_PLACEMENTS = 20_000
-PATIENCE = MAX_WORK / 12  # a kind of change is given up after so much work without a gain
+PATIENCE = 1 / 12  # a kind of change is given up after this share of the budget without a gain
 
 
 class Trial(NamedTuple):
@@ -53,15 +53,15 @@ class Selector:
 
     best: Trial
 
-    def __init__(self, field: Field, tolerance: float) -> None:
+    def __init__(self, field: Field, tolerance: float, effort: float) -> None:
         self.field = field
         self.graph = field.graph
         self.tolerance = tolerance
         self.candidates = Candidates(field)
-        self.budget = Budget()
+        self.budget = Budget(effort)
         tangled = self._tangled_targets()
         if tangled > MAX_TANGLED:
-            raise ValueError(
+            raise Unsearchable(
                 f"{tangled} targets that border one another are too many to search: "
                 f"take at most {MAX_TANGLED} of them in one plan"
             )
@@ -104,7 +104,7 @@ class Selector:
             with self.budget.attempt(0.7):
                 trials.append(self._trial(team, all_on_first))
         if not trials:
-            raise ValueError(f"{field.goals.bit_count()} targets are too many to search, or too far away: take fewer")
+            raise Unsearchable(f"{field.goals.bit_count()} targets are too many or too far away to search: take fewer")
         self.best = trials[0]
         for trial in trials:
             if self._pays(trial):
@@ -113,7 +113,7 @@ class Selector:
     def _try_whole(self) -> None:
         """Search with every stack joint, and with every placement."""
         field = self.field
-        parts = _whole_parts(field) if self.battles.lot == 1 else []
+        parts = _whole_parts(field, self.budget.total) if self.battles.lot == 1 else []
         if not parts:
             return
         placements = every_placement(field.place, list(field.spare), field.owned)
@@ -136,7 +136,7 @@ class Selector:
             self._consider(team)
             if self.best is not before:
                 last_gain = self.budget.spent
-            elif self.budget.spent - last_gain > PATIENCE and self.simplified:
+            elif self.budget.spent - last_gain > PATIENCE * self.budget.total and self.simplified:
                 return
 
     def _consider(self, team: Team) -> None:
@@ -175,7 +175,7 @@ class Selector:
         return Trial(chances[column], team, groups, search, column)
 
 
-def _whole_parts(field: Field) -> list[int]:
+def _whole_parts(field: Field, work: float) -> list[int]:
     """The targets with each choice of stones, the fewest first, or nothing if the whole position is too large.
 
     Each choice is searched, because a stone may join pieces that are better apart.
@@ -194,7 +194,7 @@ def _whole_parts(field: Field) -> list[int]:
         armies = field.most_armies + 1
         for_arrays = armies**2 + armies * placements * KEPT / 2
         for_steps = STEP * sqrt(regions) / 4
-        return stacks > 1 and tasks * max(for_arrays, for_steps) > MAX_WORK / 2
+        return stacks > 1 and tasks * max(for_arrays, for_steps) > work / 2
 
     too_many = bisect_left(range(MAX_REGIONS), True, key=is_too_much)
     graph = field.graph
