@@ -7,7 +7,7 @@ A test module says `pytest_plugins = ["browsers"]`. Each test that takes `visit`
         assert not accessibility_faults(page)
 
 Firefox is the system's own, driven over WebDriver BiDi. It cannot turn scripts off, emulate print or make a PDF:
-mark such a test `@chromium_only`. Use `travel` for Back and Forward.
+mark such a test `@chromium_only`. Use `travel` for Back and Forward. WebKit has test_webkit.py.
 
 These tests skip if a browser is missing, unless RISKSTATS_REQUIRE_BROWSER is set. RISKSTATS_NO_BROWSER skips them all.
 
@@ -70,6 +70,16 @@ def missing(what):
     (pytest.fail if os.environ.get("RISKSTATS_REQUIRE_BROWSER") else pytest.skip)(what)
 
 
+def program(*names):
+    """The path of the first of these programs that is installed."""
+    if os.environ.get("RISKSTATS_NO_BROWSER"):
+        pytest.skip("RISKSTATS_NO_BROWSER is set")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        missing(f"no {' or '.join(names)} is on PATH")
+    return path
+
+
 @pytest.fixture(scope="module", params=PROGRAMS)
 def browser_name(request):
     return request.param
@@ -122,11 +132,7 @@ def pytest_sessionfinish():
 @pytest.fixture
 def launch(browser_name):
     """A running browser for a color scheme."""
-    if os.environ.get("RISKSTATS_NO_BROWSER"):
-        pytest.skip("RISKSTATS_NO_BROWSER is set")
-    path = next(filter(None, map(shutil.which, PROGRAMS[browser_name])), None)
-    if path is None:
-        missing(f"none of {', '.join(PROGRAMS[browser_name])} is on PATH")
+    path = program(*PROGRAMS[browser_name])
     return partial(firefox, path) if browser_name == "firefox" else lambda *colors: chromium(path)
 
 
@@ -213,8 +219,8 @@ def part(name, *blocks, group="The battle"):
     }
 
 
-def publish(folder, *parts):
+def publish(folder, *parts, **parameters):
     """Write a page of these parts, and return its address."""
     path = folder / "report.html"
-    path.write_text(render(parts, read({}), {"riskstats": "1"}, folder), encoding="utf-8")
+    path.write_text(render(parts, read(parameters), {"riskstats": "1"}, folder), encoding="utf-8")
     return path.as_uri()

@@ -17,6 +17,7 @@ LONG_MODULES = [
     "test_calculator",
     "test_livemap",
     "test_calculator_odds",
+    "test_steady",
     "test_page",
     "test_chapter_code",
     "test_extremes",
