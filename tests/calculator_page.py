@@ -28,7 +28,7 @@ def page_with(form):
 
 
 def calculator_form():
-    return calculator.render(PARAMETERS, anchors={"variants-balanced-blitz"})
+    return calculator.render(PARAMETERS, anchors={ANCHOR, "variants-balanced-blitz"})
 
 
 def saved(html, folder):

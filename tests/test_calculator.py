@@ -275,6 +275,17 @@ def test_the_rule_picker(visit, address):
     assert shown(page, "win") == "56.8%"
 
 
+@chromium_only
+def test_a_rule_that_is_chosen_again_says_what_that_does(visit, address):
+    page = visit(f"{address}?rules=capital")
+    for rule in ("capital", "zombies", "zombies", "capital"):
+        page.get_by_label("Add a rule").select_option(rule)
+    listed = texts(page, ".rule-picker li span")
+    assert listed[:2] == ["capital: one more defense die", "capital: chosen again, so it counts twice"]
+    assert listed[3:] == ["zombies: chosen again, which changes nothing", "capital: chosen again, so it counts 3 times"]
+    assert shown(page, "win") == rs.battle(10, 10, rules="defender.dice=5+zombies").shown()
+
+
 # The address.
 
 
@@ -334,6 +345,13 @@ def test_released_addresses_and_tabs_keep_their_meaning(visit, address):
     page.reload()
     assert log_of(page) == tab["log"]
     assert shown(page, "note") == ""
+
+    for tab in RELEASED["tabs of 1.2.0"]:
+        page.evaluate("({ state, search }) => history.replaceState(state, '', search)", tab)
+        page.reload()
+        for armies in tab["armies left after each Undo"]:
+            assert armies_left(page) == armies
+            page.dispatch_event("#calc-undo", "click")
 
 
 @chromium_only
@@ -424,6 +442,81 @@ def test_a_rolled_battle_is_kept(visit, address, browser_name):
     assert shown(page, "standing") == after_ten
 
 
+@chromium_only
+def test_undo_takes_back_each_button_through_fifty_battles(visit, address):
+    page = visit(f"{address}?attackers=30&defenders=20")
+    seen = []
+    for attackers, button in enumerate(["round", "restart", "finish", "finish", "restart", "round", "round"], 30):
+        enter(page, attackers=attackers)
+        seen.append((attackers, shown(page, "standing")))
+        page.click(f"#calc-{button}")
+    page.reload()
+    for attackers, standing in reversed(seen):
+        enter(page, attackers=attackers)
+        page.click("#calc-undo")
+        assert shown(page, "standing") == standing
+    assert page.get_attribute("#calc-undo", "aria-disabled") == "true"
+
+    battles_brought_back = """() => {
+        const press = (name) => document.getElementById(`calc-${name}`).click();
+        for (let battle = 0; battle < 60; battle++) ["round", "restart"].forEach(press);
+        let undone = 0;
+        for (; document.getElementById("calc-undo").ariaDisabled === "false"; undone++) press("undo");
+        return undone / 2;
+    }"""
+    assert page.evaluate(battles_brought_back) == 50
+
+
+ROLL = "(rounds) => { for (let round = 0; round < rounds; round++) document.getElementById('calc-round').click(); }"
+
+
+def test_a_reload_just_after_fast_rolling_loses_nothing(visit, address):
+    page = visit(f"{address}?attackers=70&defenders=70&rules=pairs=1")
+    page.evaluate(ROLL, 65)
+    page.evaluate("() => { history.replaceState = () => {}; }")  # the last write is still to come, however slow we are
+    page.evaluate(ROLL, 1)
+    standing = shown(page, "standing")
+    assert "Round 66." in standing
+    for _ in range(2):
+        page.reload()
+        assert shown(page, "standing") == standing
+    page.evaluate("() => { history.replaceState = () => {}; }")
+    page.evaluate(ROLL, 1)
+    page.goto(f"{address}?attackers=5")
+    assert shown(page, "headline") == "Ready to roll."
+
+
+@chromium_only
+@pytest.mark.parametrize("refusal", ["throw new DOMException('Too many', 'SecurityError')", "return"])
+def test_a_refused_address_is_written_later(visit, address, refusal):
+    page = visit(address)
+    page.evaluate(f"() => {{ history.replaceState = () => {{ {refusal}; }}; }}")
+    enter(page, attackers=14)
+    assert search(page) == ""
+    page.evaluate("delete history.replaceState")
+    page.wait_for_function("location.search.includes('attackers=14')")
+
+
+@chromium_only
+def test_fast_rolling_stays_within_what_older_safari_allows(visit, address):
+    page = visit(address)
+    page.clock.install()
+    page.goto(f"{address}?attackers=200&defenders=200&rules=pairs=1")
+    page.evaluate("""() => {
+        window.times = [];
+        history.replaceState = (...entry) => {
+            times.push(Date.now());
+            History.prototype.replaceState.apply(history, entry);
+        };
+        const rolling = setInterval(() => document.getElementById("calc-round").click(), 200);
+        setTimeout(() => clearInterval(rolling), 40_100);
+    }""")
+    page.clock.run_for(42_000)
+    times = page.evaluate("times")
+    assert max(sum(start <= time <= start + 30_000 for time in times) for start in times) < 100
+    assert page.evaluate("history.state.calculator.fight.rolls.length") == 200
+
+
 def marked_bar(page):
     page.locator("#calc-chart .rolled").hover()
     return shown(page, "reading").partition(":")[0]
@@ -467,14 +560,17 @@ def test_rolling_along_a_path_and_to_the_limit(visit, address):
     page = visit(f"{address}?attackers=7&on-board=1&defenders=3,2,6,5&leave=2,9,1&rules=attacker.bonus=9,9", width=320)
     page.click("#calc-finish")
     assert armies_left(page) == [5, 0]
-    assert shown(page, "defenders-caption") == "next territory: 2"
+    assert shown(page, "defenders-caption") == "next: 2 defenders"
     assert shown(page, "headline").endswith("Territory 1 falls.")
     assert shown(page, "garrison") == "2 armies stay there; 4 can go on."
     assert texts(page, "#calc-attacker-dice sup")[0] == "+9"
     assert not layout_faults(page)
     page.click("#calc-finish")
-    assert armies_left(page) == [1, 0]
-    assert shown(page, "garrison") == "4 armies stay there; none can go on."
+    assert armies_left(page) == [1, 6]
+    assert shown(page, "defenders-caption") == "territory 3 of 4"
+    assert shown(page, "headline").endswith("The attack fails.")
+    assert shown(page, "garrison") == "Its last 4 armies must hold territory 2."
+    assert not layout_faults(page)
     assert shown(page, "luck") == "Luck had no part in it."
     assert marked_bar(page) == "11 defenders left"
 

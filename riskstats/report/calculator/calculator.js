@@ -21,6 +21,7 @@ addEventListener("pageshow", () => {
 });
 calculator.addEventListener("submit", (event) => event.preventDefault());
 
+Steady.watch(calculator);
 calculator.hidden = false;
 showQuestion(State.get());
 Tray.show(State.get(), true);
@@ -28,6 +29,5 @@ Tray.show(State.get(), true);
 // A shared battle opens here, unless it was shared from a live map that this page has.
 addEventListener("DOMContentLoaded", () => {
   const opensAtMap = Address.hasMap && document.getElementById("live-map");
-  const heading = document.querySelector(Address.CALCULATOR);
-  if (Address.hasBattle && !opensAtMap) Address.openAt(heading ?? calculator);
+  if (Address.hasBattle && !opensAtMap) Address.openAt(document.querySelector(Address.CALCULATOR));
 });

@@ -1,5 +1,5 @@
 // What the calculator's scripts all use: the shared ones, and its own elements, whose ids begin with "calc-".
-const { DATA, SIDES, sum, range, Words, Elements, Job, Dice, Question, Keys, Address, State, Picker } = Risk;
+const { DATA, SIDES, sum, range, Words, Elements, Steady, Job, Dice, Question, Keys, Address, State, Picker } = Risk;
 const { number, count, percent } = Words;
 const { element, write, fill } = Elements;
 

@@ -27,7 +27,7 @@ const Form = (() => {
   function addTerritory() {
     if (rows.length >= DATA.most.territories) return;
     Fields.edit(({ territories }) => territories.push(Row.newTerritory("1")));
-    rows.at(-1).defenders.focus();
+    rows.at(-1).defenders.focus({ preventScroll: true });
   }
 
   const set = (name, value) => Fields.edit((form) => (form[name] = value));

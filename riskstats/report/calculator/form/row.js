@@ -16,8 +16,8 @@ class Row {
     this.find(".remove").setAttribute("aria-label", `Remove territory ${place + 1}`);
 
     this.defenders.addEventListener("change", () => this.splitList());
-    Elements.onRemove(this.find(".remove"), () => this.remove());
-    Elements.onRemove(this.find(".everywhere"), () => this.useRulesEverywhere());
+    Steady.onLastClick(this.find(".remove"), () => this.remove());
+    Steady.onLastClick(this.find(".everywhere"), () => this.useRulesEverywhere());
   }
 
   find(selector) {

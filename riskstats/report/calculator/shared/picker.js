@@ -55,15 +55,27 @@ class Picker {
     this.report(choice === "classic" ? [] : [...this.parts(), choice]);
   }
 
+  // What a part does. Some changes add up when they are chosen again, and others do not.
+  effectOf(part, index) {
+    const parts = this.parts();
+    const times = parts.slice(0, index + 1).filter((other) => other === part).length;
+    if (times === 1) return Rules.NAMED.get(part)?.effect;
+    const meaning = (some) => attempt(() => JSON.stringify({ ...Rules.parse(some.join("+")), text: "" })).value;
+    const withIt = meaning(parts);
+    if (!withIt) return "chosen again";
+    if (withIt === meaning(parts.filter((_, other) => other !== index))) return "chosen again, which changes nothing";
+    return `chosen again, so it counts ${times === 2 ? "twice" : `${times} times`}`;
+  }
+
   listItem(part, index) {
     const item = Elements.copyOf("rule-picker-item");
     const name = Words.shortened(part);
-    const effect = Rules.NAMED.get(part)?.effect;
+    const effect = this.effectOf(part, index);
     item.querySelector("b").textContent = name;
     if (effect) item.querySelector("span").append(`: ${effect}`);
     const button = item.querySelector("button");
     button.setAttribute("aria-label", `Remove ${name}`);
-    Elements.onRemove(button, () => {
+    Steady.onLastClick(button, () => {
       this.report(this.parts().filter((_, other) => other !== index));
       this.element.focus({ preventScroll: true }); // the button is gone
     });

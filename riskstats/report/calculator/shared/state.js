@@ -1,7 +1,8 @@
 // The one state, which the calculator, the live map and the address all follow. It is replaced, and never edited.
 //   form            the texts in the calculator's fields (see question.js), even on a page without them
 //   view            the live map's keys of the address, each a text or null
-//   fight, dropped  the rolled battle, and the one before it (see turns.js)
+//   era             how many times the live map's battle has replaced a path
+//   fight, dropped  the rolled battle, and those before it (see turns.js)
 const State = (() => {
   const NO_OWN_BATTLE = { "map-attackers": null, "map-defenders": null, "map-rules": null };
   const listeners = [];
@@ -18,14 +19,22 @@ const State = (() => {
     const before = state;
     state = { ...state, ...changes };
     if (changes.form) state.view = { ...state.view, ...NO_OWN_BATTLE };
+    announce(before, anchor);
+  }
+
+  function announce(before, anchor) {
     isInAddress = true;
     Address.save(state, anchor);
     for (const listener of listeners) listener(state, before);
   }
 
   // Back, Forward and links within the page restore no old state: the current one is written into their entry.
+  // But an entry of another era keeps its own question, so that Back brings back a path that was replaced.
   addEventListener("popstate", () => {
-    if (isInAddress) Address.save(state, location.hash);
+    const before = state;
+    const { form, view, era } = Address.load();
+    if (history.state?.calculator && era !== state.era) state = { ...state, form, view, era };
+    if (isInAddress) announce(before, location.hash);
   });
 
   // What follows serves the live map, whose attackers can all fight. A single battle it shares with the calculator.
@@ -52,12 +61,14 @@ const State = (() => {
     return form;
   }
 
-  // A field that is wrong is undefined, and then `rulesText` still has what was typed.
+  // A field that is wrong is undefined, and then its text still has what was typed.
   function battle() {
     const form = formOfMap();
     const { attackers, path } = Question.read(form);
     const { defenders, rules } = path[0];
-    return { attackers, defenders, rules, rulesText: form.territories[0].rules };
+    const [typed] = form.territories;
+    const texts = { attackersText: form.attackers, defendersText: typed.defenders, rulesText: typed.rules };
+    return { attackers, defenders, rules, ...texts };
   }
 
   const setView = (changes) => change({ view: { ...state.view, ...changes } });
@@ -69,12 +80,15 @@ const State = (() => {
     else change({ form });
   }
 
-  // Ask the calculator about just this battle, with fair dice, and go there. Back returns to the map.
+  // Ask the calculator about just this battle, with fair dice, and go there. Back returns to the map, and to any path.
   function sendToCalculator(changes) {
-    change({ form: { ...formOfMap(changes), blitz: false } });
+    const sent = { form: { ...formOfMap(changes), blitz: false }, era: hasPath() ? state.era + 1 : state.era };
+    Steady.release();
+    Address.saveNow(state, "");
     location.hash = Address.CALCULATOR;
+    change(sent, Address.CALCULATOR);
     document.getElementById("calculator").focus({ preventScroll: true });
   }
 
-  return { get, listen, change, battle, setBattle, setView, sendToCalculator };
+  return { get, listen, change, hasPath, battle, setBattle, setView, sendToCalculator };
 })();

@@ -17,6 +17,7 @@ const Story = (() => {
   function headline(fight) {
     if (!fight.rounds.length) return "Ready to roll.";
     const played = `Round ${number(fight.rounds.length)}.`;
+    if (hasJustMovedOn(fight) && fight.isOver) return `${played} The attack fails.`;
     if (hasJustMovedOn(fight)) return `${played} Territory ${fight.place} falls.`;
     if (fight.defenders === 0) return `${played} The attacker wins.`;
     if (fight.attackers === 0) return `${played} The defender holds.`;
@@ -27,8 +28,10 @@ const Story = (() => {
   function garrison(fight) {
     if (!hasJustMovedOn(fight)) return "";
     const staying = fight.rounds.at(-1).attackers - fight.attackers;
+    const last = staying === 1 ? "army" : count(staying, "army");
+    if (fight.isOver) return `Its last ${last} must hold territory ${fight.place}.`;
     const stay = `${count(staying, "army")} ${staying === 1 ? "stays" : "stay"} there`;
-    return `${stay}; ${fight.attackers ? number(fight.attackers) : "none"} can go on.`;
+    return `${stay}; ${number(fight.attackers)} can go on.`;
   }
 
   function tally(rounds) {

@@ -7,9 +7,9 @@ const Tray = (() => {
     part("board").classList.toggle("hundreds", mostArmies >= 100);
     say("attackers-left", String(fight.attackers + behind));
     say("attackers-caption", behind ? `${number(fight.attackers)} can fight` : "");
-    if (Story.hasJustMovedOn(fight)) {
+    if (Story.hasJustMovedOn(fight) && !fight.isOver) {
       say("defenders-left", "0"); // in the territory whose dice are on show
-      say("defenders-caption", `next territory: ${fight.defenders}`);
+      say("defenders-caption", `next: ${count(fight.defenders, "defender")}`);
     } else {
       say("defenders-left", String(fight.defenders));
       say("defenders-caption", path.length > 1 ? `territory ${fight.place + 1} of ${path.length}` : "");
@@ -91,14 +91,13 @@ const Tray = (() => {
   // `hasNewRolls` is false if only the form has changed.
   function show(state, hasNewRolls) {
     const now = Turns.survey(state);
-    part("tray").hidden = !now.fight && !state.dropped;
     part("standing").hidden = !now.fight;
     if (now.fight) showBoard(now);
     say("note", Story.note(now));
     markChart(now);
     enable(part("round"), now.goesOn || now.starts);
     enable(part("finish"), now.goesOn || now.starts);
-    enable(part("undo"), state.fight || state.dropped);
+    enable(part("undo"), state.fight || state.dropped.length > 0);
     enable(part("restart"), state.fight);
     if (hasNewRolls) {
       job.run(showOdds(now));
@@ -107,12 +106,11 @@ const Tray = (() => {
   }
 
   for (const [name, turn] of Object.entries(Turns.buttons)) {
-    part(name).addEventListener("click", () => {
-      const top = () => part(name).getBoundingClientRect().top;
-      const topBefore = top();
-      State.change(turn(State.get()), Address.CALCULATOR);
-      scrollBy({ top: top() - topBefore, behavior: "instant" }); // the note may have come or gone
-      part("board").scrollIntoView({ block: "nearest", behavior: "instant" });
+    const button = part(name);
+    button.addEventListener("click", () => State.change(turn(State.get()), Address.CALCULATOR));
+    button.addEventListener("focus", () => {
+      const isByKeyboard = button.matches(":focus-visible"); // under a pointer nothing may move
+      if (isByKeyboard) part("board").scrollIntoView({ block: "nearest", behavior: "instant" });
     });
   }
   part("history").addEventListener("toggle", () => showLog(Turns.survey(State.get())));

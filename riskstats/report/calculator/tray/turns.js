@@ -1,7 +1,8 @@
 // What the tray's buttons do. Each takes the state and gives the changes to it.
 // `state.fight` is { form, rolls }: the keys of the form at the first roll, and the rounds of each press of a button.
-// `state.dropped` is the fight before it, which Undo can bring back.
+// It `replaces` another if its first roll put that one away. `state.dropped` lists the earlier fights, for Undo.
 const Turns = (() => {
+  const MOST_DROPPED = 50;
   const canBeRolled = (question) => !question.mistakes.length && !question.blitz;
 
   function isSameBattle(one, other) {
@@ -42,19 +43,20 @@ const Turns = (() => {
     }
     if (starts) {
       const rounds = new Rolling.Fight(asked).roll(mostRounds);
-      return { ...restart(state), fight: { form: Keys.fromForm(state.form), rolls: [rounds] } };
+      const begun = { form: Keys.fromForm(state.form), rolls: [rounds], replaces: state.fight !== null };
+      return { ...restart(state), fight: begun };
     }
     return {};
   }
 
   function restart(state) {
-    return state.fight ? { fight: null, dropped: state.fight } : {};
+    return state.fight ? { fight: null, dropped: [...state.dropped, state.fight].slice(-MOST_DROPPED) } : {};
   }
 
-  function undo(state) {
-    if (!state.fight) return { fight: state.dropped, dropped: null };
-    const rolls = state.fight.rolls.slice(0, -1);
-    return { fight: rolls.length ? { ...state.fight, rolls } : null };
+  function undo({ fight, dropped }) {
+    if (fight?.rolls.length > 1) return { fight: { ...fight, rolls: fight.rolls.slice(0, -1) } };
+    if (fight && !fight.replaces) return { fight: null };
+    return { fight: dropped.at(-1) ?? null, dropped: dropped.slice(0, -1) };
   }
 
   const round = (state) => roll(state, 1);
