@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pandas as pd
 import pytest
-from browsers import accessibility_faults, chromium_only, part, publish, slide
+from browsers import accessibility_faults, chromium_only, part, publish, slide, travel
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -79,6 +79,12 @@ def reads(page, battle):
 
 def query(page):
     return {key: value for key, (value,) in parse_qs(urlsplit(page.evaluate("location.href")).query).items()}
+
+
+def parameters_of_the_command(page):
+    command = shlex.split(page.inner_text("#live-command"))
+    assert command[:2] == ["make", "report"]
+    return read({name.lower(): value for name, value in (word.split("=", 1) for word in command[2:])})
 
 
 def ticks(page, plot, side):
@@ -219,11 +225,15 @@ def test_the_ribbons_are_the_row_and_the_column(visit, alone):
         for kind, lower, upper in [("outer", "q01", "q99"), ("inner", "q30", "q70")]:
             lines[lower], backward = np.split(points(page, plot, kind), 2)
             lines[upper] = backward[::-1]
+        equal = ticks(page, plot, "bottom")(8 if plot == "#live-row" else 17)
+        assert points(page, plot, "equal")[:, 0] == pytest.approx([equal, equal], abs=1)
         for column, line in lines.items():
             assert line[1:-1] == pytest.approx(np.column_stack([across, up(rows[column].to_numpy())]), abs=1)
+    diagonal = np.array([place(page, armies, armies) for armies in (0, 31)])
+    assert points(page, "#live-frame", "equal") == pytest.approx(diagonal, abs=1.5)
     text = " ".join(page.inner_text("#live-map .ribbons").split())
-    low, high = (signed(rs.battle(17, 8).quantile(q)) for q in (0.01, 0.99))
-    assert f"1% to 99% {low} to {high}" in text
+    lowest, low, median, high, highest = (signed(rs.battle(17, 8).quantile(q)) for q in QUANTILES)
+    assert f"1% to 99% {lowest} to {highest} 30% to 70% {low} to {high} Median {median}" in text
     assert "Its row, against 8 defenders" in text and "Its column, with 17 attackers" in text
 
 
@@ -246,9 +256,7 @@ def test_a_reader_chooses_a_view_and_the_address_keeps_it(visit, both):
     page.select_option("#live-picker select", "capital")
     page.press("#live-quantile", "ArrowLeft")
     battle = rs.battle(24, 14, rules="capital")
-    command = shlex.split(page.inner_text("#live-command"))
-    given = read({name.lower(): value for name, value in (word.split("=", 1) for word in command[2:])})
-    assert command[:2] == ["make", "report"]
+    given = parameters_of_the_command(page)
     assert (given.size, str(given.rules), 0.29 in given.quantiles) == (42, "capital", True)
 
     shared = opened(visit, page.evaluate("location.href"))
@@ -300,3 +308,121 @@ def test_a_finger_slides_to_correct_a_miss_and_a_swipe_scrolls(visit, alone):
     page.wait_for_function("(top) => scrollY > top", arg=top)
     reads(page, "22 v 11")
     assert (query(page)["attackers"], query(page)["defenders"]) == ("22", "11")
+
+
+def test_the_armies_can_be_typed_or_stepped(visit, both):
+    page = opened(visit, f"{both}?map=win&attackers=11&on-board=1", width=320)
+    for side, armies in [("attackers", "150"), ("defenders", "120")]:
+        page.focus(f"#live-{side}")
+        page.keyboard.type(armies)
+    assert reads(page, "150 v 120") == rs.battle(150, 120).shown()
+    assert (page.input_value("#live-size"), page.input_value("#calc-attackers")) == ("150", "151")
+    page.keyboard.press("ArrowUp")
+    reads(page, "150 v 121")
+    for button, battle in [
+        ("attacker more", "151 v 121"),
+        ("defender more", "151 v 122"),
+        ("attacker fewer", "150 v 122"),
+        ("defender fewer", "150 v 121"),
+    ]:
+        page.get_by_role("button", name=f"One {button}").click()
+        reads(page, battle)
+    page.fill("#live-defenders", "1")
+    page.get_by_role("button", name="One defender fewer").click()
+    assert page.input_value("#live-defenders") == "1"
+    page.locator("#live-frame").press("ArrowLeft")
+    assert page.input_value("#live-attackers") == "149"
+
+
+@chromium_only
+def test_a_count_that_cannot_be_read_gets_a_message_and_no_answer(visit, both):
+    def message():
+        page.locator("#live-label:not(:empty)").wait_for()
+        assert page.text_content("#live-value") == "" and "FIXED" not in page.inner_text("#live-command")
+        assert page.locator("#live-row, #live-median, #live-send, .battle").locator("visible=true").count() == 0
+        return page.inner_text("#live-mistake")
+
+    page = visit(f"{both}?map=win&attackers=abc&defenders=20", width=1200, height=900)
+    assert message() == "The attackers must be a whole number from 1 to 1,000, not “abc”."
+    assert page.input_value("#live-attackers") == "abc"
+    page.mouse.click(*place(page, 17, 12))
+    assert reads(page, "17 v 12") == "86.9%" and page.inner_text("#live-mistake") == ""
+    for typed in ("3,2", "0", "1001", "<b>2"):
+        page.fill("#live-defenders", typed)
+        assert message() == f"The defenders must be a whole number from 1 to 1,000, not “{typed}”."
+        assert query(page)["defenders"] == "12"
+    page.goto(f"{both}?map=win&attackers=1&on-board=1")
+    assert message().endswith("not “0”.")
+
+    page.goto(f"{both}?size=501")
+    assert "from 1 to 500" in page.inner_text("#live-mistake")
+    assert 0 < page.locator("#live-mistake").bounding_box()["y"] < 800
+    page.goto(f"{both}?size=50&attackers=12")
+    assert 0 < page.locator("#calculator").bounding_box()["y"] < 300
+
+
+def test_back_restores_the_path_that_the_map_replaced(visit, both):
+    page = opened(visit, f"{both}?map=win&attackers=20&defenders=3,2,6&rules=capital;classic;zombies&leave=4,2")
+    chance = page.inner_text("#calc-win")
+    page.fill("#live-defenders", "15")
+    assert "replaces your path" in page.inner_text("#live-map")
+    page.locator("#live-send").scroll_into_view_if_needed()
+    top = page.locator("#live-map").bounding_box()["y"]
+    with_the_path = query(page)
+    page.click("#live-send")
+    assert page.inner_text("#calc-win") == rs.battle(20, 15, rules="capital").shown()
+    assert page.locator("#live-path").is_hidden()
+    page.fill("#calc-attackers", "22")
+    page.reload()
+    travel(page, -1)
+    assert (page.inner_text("#calc-win"), query(page)) == (chance, with_the_path)
+    is_back = "(top) => Math.abs(document.getElementById('live-map').getBoundingClientRect().top - top) < 2"
+    page.wait_for_function(is_back, arg=top)
+    reads(page, "20 v 15")
+    travel(page, 1)
+    assert page.inner_text("#calc-win") == rs.battle(22, 15, rules="capital").shown()
+
+
+@chromium_only
+def test_the_map_says_that_its_dice_are_fair(visit, both):
+    page = opened(visit, f"{both}?map=win&attackers=14&defenders=10", width=360)
+    assert page.inner_text("#live-rules") == "fair dice, classic rules, exact"
+    page.check("#calc-blitz")
+    page.locator("#live-rules").scroll_into_view_if_needed()
+    page.get_by_text("fair dice (no Balanced Blitz)").wait_for()
+    assert reads(page, "14 v 10") == rs.battle(14, 10).shown() != page.inner_text("#calc-win")
+
+
+@chromium_only
+def test_the_command_builds_the_battle_and_even_bands(visit, alone):
+    page = opened(visit, f"{alone}?map=win&attackers=17&defenders=8")
+    usual = {"1% to 99%", "30% to 70%"}
+    for column, bands in [("q05", {"5% to 95%"}), ("q97.5", {"2.5% to 97.5%"}), ("q70", set()), ("win", set())]:
+        page.evaluate("(column) => show(column, 20, 'classic')", column)
+        given = parameters_of_the_command(page)
+        assert (given.size, given.fixed_attackers, given.fixed_defenders) == (20, 17, 8)
+        ax = rs.plots.ribbon(rs.grid(20, 20, quantiles=given.quantiles), defenders=8, ax=Figure().subplots())
+        assert {label for label in ax.get_legend_handles_labels()[1] if "%" in label} == usual | bands
+
+
+@chromium_only
+def test_a_quantile_between_the_stops_is_remembered(visit, alone):
+    page = opened(visit, f"{alone}?map=q97.5")
+    for name in ("Win", "Quantile"):
+        page.get_by_role("radio", name=name).check()
+    assert (query(page)["map"], page.inner_text("#live-percent")) == ("q97.5", "97.5%")
+
+
+@chromium_only
+def test_a_tap_or_a_key_on_a_ribbon_chooses_along_it(visit, alone):
+    page = opened(visit, f"{alone}?map=win&size=25&attackers=12&defenders=6", width=360, has_touch=True)
+    for plot, armies, tapped, stepped in [
+        ("#live-row", 20, "20 v 6", "21 v 6"),
+        ("#live-column", 15, "21 v 15", "21 v 16"),
+    ]:
+        page.locator(plot).scroll_into_view_if_needed()
+        page.touchscreen.tap(ticks(page, plot, "bottom")(armies), page.locator(plot).bounding_box()["y"] + 30)
+        reads(page, tapped)
+        assert f"{query(page)['attackers']} v {query(page)['defenders']}" == tapped
+        page.press(plot, "ArrowRight")
+        reads(page, stepped)

@@ -10,7 +10,8 @@ const SIZES = [...range(2, 29), ...stops(2, 30, 58), ...stops(5, 60, 145), ...st
 let view = View.read();
 let grid = null; // under the view's rules, solved as far as has been needed
 let map = null; // the one on show
-let pointed = null; // a battle under the pointer, which is not yet chosen
+let pointed = null; // { plot, battle } under the pointer, which is not yet chosen
+let lastPercent = 30; // of the last quantile on show, which may lie between the slider's stops
 
 // Any use of the map puts its whole view into the address.
 const setView = (changes) => State.setView({ map: view.columnText, size: view.sizeText, ...changes });
@@ -23,6 +24,7 @@ function setBattle(changes) {
 // Showing
 
 const picker = new Picker((rulesText) => setBattle({ rulesText }));
+const steppers = Object.fromEntries(ARMIES.map((side) => [side, stepperOf(side)]));
 
 function showControls() {
   const percent = Quantile.percent(view.column);
@@ -30,6 +32,7 @@ function showControls() {
     choice.checked = choice.value === (percent ? "quantile" : view.column);
   }
   if (percent) {
+    lastPercent = percent;
     part("quantile").value = percent;
     write("percent", `${percent}%`);
   }
@@ -41,8 +44,11 @@ function showControls() {
     part("sizes").setAttribute("aria-valuetext", view.size);
   }
   picker.show(view.rulesText);
+  for (const [side, { armies, text }] of Object.entries(view.sides)) steppers[side].show(armies, text);
+  part("path")?.classList.toggle("absent", !State.hasPath());
   write("mistake", view.mistakes.join(" "));
   root.classList.toggle("unsound", !view.isSound);
+  root.classList.toggle("unasked", !view.battle);
   if (view.isSound) write("command", View.command(view));
 }
 
@@ -54,7 +60,14 @@ function onMap({ attackers, defenders }) {
 const versus = ({ attackers, defenders }) => `${Words.number(attackers)} v ${Words.number(defenders)}`;
 
 function showBattle() {
-  const asked = pointed ?? view.battle;
+  const dice = State.get().form.blitz ? "fair dice (no Balanced Blitz)" : "fair dice";
+  write("rules", `${dice}, ${map.grid.rules.text} rules, exact`);
+  const asked = pointed?.battle ?? view.battle;
+  root.classList.toggle("unanswered", !asked);
+  if (!asked) {
+    for (const name of ["battle", "value", "aside"]) write(name, "");
+    return;
+  }
   const battle = onMap(asked);
   const { attackers, defenders } = battle;
   map.mark(part("frame"), battle);
@@ -77,7 +90,6 @@ function showBattle() {
 function showMap() {
   map.draw(part("frame"), part("bar"));
   write("label", map.look.label);
-  write("rules", `${map.grid.rules.text} rules, exact`);
   write("border", map.look.border.label);
   write("mapped", `${Quantile.percent(map.name)}% quantile`);
   part("border").parentElement.classList.toggle("absent", !map.border.length);
@@ -113,11 +125,12 @@ function refresh() {
   else if (hasNewRules || !isSolving) solving.run(catchUp());
 }
 
-State.listen(() => {
-  view = View.read();
+function follow(drafts) {
+  view = View.read(drafts);
   showControls();
   refresh();
-});
+}
+State.listen(() => follow({}));
 
 new IntersectionObserver((entries) => {
   isSeen = entries.at(-1).isIntersecting;
@@ -130,23 +143,28 @@ Axes.watch(["frame", "bar", "row", "column"].map(part), () => {
 
 // The controls
 
-const chooseQuantile = () => setView({ map: Quantile.column(part("quantile").valueAsNumber) });
 part("columns").addEventListener("input", ({ target }) => {
-  if (target.value === "quantile") chooseQuantile();
-  else setView({ map: target.value });
+  setView({ map: target.value === "quantile" ? Quantile.column(lastPercent) : target.value });
 });
-part("quantile").addEventListener("input", chooseQuantile);
+part("quantile").addEventListener("input", ({ target }) => setView({ map: Quantile.column(target.valueAsNumber) }));
 part("sizes").max = SIZES.length - 1;
 part("sizes").addEventListener("input", ({ target }) => setView({ size: String(SIZES[target.value]) }));
 part("size").addEventListener("input", ({ target }) => setView({ size: target.value }));
 
-// The battle under a pointer, or null if that is well outside the frame.
-function battleAt({ clientX, clientY }) {
-  const box = part("frame").getBoundingClientRect();
-  const across = (clientX - box.left) / box.width;
-  const up = (box.bottom - clientY) / box.height;
-  if (Math.min(across, up) < -0.08 || Math.max(across, up) > 1.08) return null;
-  return onMap({ attackers: Math.ceil(across * map.size), defenders: Math.ceil(up * map.size) });
+// The map grows to hold armies that are typed or stepped. What is no number of armies stays in its field.
+function stepperOf(side) {
+  function enter(text) {
+    const armies = Question.wholeNumber(text);
+    pointed = null;
+    if (!(armies >= 1 && armies <= DATA.most.armies)) return follow({ [side]: text });
+    setBattle({ [side]: armies });
+    if (armies > view.size) setView({ size: String(SIZES.find((size) => size >= armies) ?? MAP.largest) });
+  }
+  function step(by) {
+    const armies = (State.battle()[side] ?? 0) + by;
+    enter(String(Math.max(1, Math.min(armies, DATA.most.armies))));
+  }
+  return new Stepper(part(side), enter, step);
 }
 
 function choose(battle) {
@@ -154,32 +172,55 @@ function choose(battle) {
   setBattle(battle);
 }
 
-followPointing(part("frame"), {
-  marker: () => root.querySelector(".battle"),
-  point(event) {
-    if (!map) return;
-    pointed = battleAt(event);
-    showBattle();
-  },
-  choose() {
-    if (pointed) choose(pointed);
-  },
-  leave() {
-    if (!pointed) return;
-    pointed = null;
-    showBattle();
-  },
-  step(across, up) {
-    if (!map) return;
-    const { attackers, defenders } = onMap(pointed ?? view.battle);
-    choose(onMap({ attackers: attackers + across, defenders: defenders + up }));
-  },
-});
+// A plot on which to choose a battle. One side's armies run across it, and on the map the other's run up.
+function watchPlot(plot, markerClass, sideAcross, sideUp) {
+  const chosen = () => onMap({ attackers: 1, defenders: 1, ...view.battle });
 
-part("send")?.addEventListener("click", () => {
+  // The battle under a pointer, or null if that is well outside the frame.
+  function battleAt({ clientX, clientY }) {
+    const box = plot.getBoundingClientRect();
+    const across = (clientX - box.left) / box.width;
+    const up = (box.bottom - clientY) / box.height;
+    const shares = Object.entries(sideUp ? { [sideAcross]: across, [sideUp]: up } : { [sideAcross]: across });
+    if (shares.some(([, share]) => share < -0.08 || share > 1.08)) return null;
+    const battle = chosen();
+    for (const [side, share] of shares) battle[side] = Math.ceil(share * map.size);
+    return onMap(battle);
+  }
+
+  followPointing(plot, {
+    marker: () => plot.querySelector(markerClass),
+    point(event) {
+      if (!map) return;
+      pointed = { plot, battle: battleAt(event) };
+      showBattle();
+    },
+    choose() {
+      if (pointed?.battle) choose(pointed.battle);
+    },
+    leave() {
+      if (pointed?.plot !== plot) return;
+      pointed = null;
+      showBattle();
+    },
+    step(across, up) {
+      if (!map) return;
+      const battle = { ...(pointed?.battle ?? chosen()) };
+      battle[sideAcross] += across;
+      battle[sideUp ?? sideAcross] += up;
+      choose(onMap(battle));
+    },
+  });
+}
+watchPlot(part("frame"), ".battle", "attackers", "defenders");
+watchPlot(part("row"), ".here", "attackers");
+watchPlot(part("column"), ".here", "defenders");
+
+function send() {
   setView({});
   State.sendToCalculator(map ? onMap(view.battle) : {});
-});
+}
+if (part("send")) Steady.onLastClick(part("send"), send);
 
 function* saveCsv() {
   const name = `grid_${view.size}_${view.rules.text.slice(0, 100)}.csv`;
@@ -193,5 +234,7 @@ part("save").addEventListener("click", () => saving.run(saveCsv()));
 
 part("picker").append(picker.element);
 showControls();
+Steady.watch(root);
 root.hidden = false;
+document.getElementById("live-offer").hidden = false;
 if (Address.hasMap) Address.openAt(root);

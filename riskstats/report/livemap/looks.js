@@ -1,10 +1,12 @@
 // How each column of a grid is named and colored, as on the static maps.
 const LABELS = { attackers: "Attackers (able to fight)", defenders: "Defenders" };
+const ARMIES = Object.keys(LABELS);
 
 // The columns of quantiles: q05 holds the level 0.05, which is 5 percent.
 const Quantile = {
   percent: (column) => (/^q\d+(\.\d+)?$/.test(column) ? Number(column.slice(1)) : 0),
   level: (column) => Quantile.percent(column) / 100, // 0 for any other column
+  opposite: (percent) => Number((100 - percent).toFixed(10)),
   column: (percent) => (percent < 10 ? `q0${percent}` : `q${percent}`),
 };
 
@@ -47,8 +49,7 @@ const logOdds = (chance) => Math.log((chance + 1e-9) / (1 - chance + 1e-9));
 function lookOf(column) {
   const percent = Quantile.percent(column);
   if (!percent) return LOOKS[column];
-  const chanceToWin = Number((100 - percent).toPrecision(12));
-  const label = percent === 50 ? EVEN_ODDS.label : `${chanceToWin}% chance to win`;
+  const label = percent === 50 ? EVEN_ODDS.label : `${Quantile.opposite(percent)}% chance to win`;
   const border = { column: "loss", value: Quantile.level(column), label, straighten: logOdds };
   return { ...LOOKS.mean, label: `${percent}% quantile of the margin`, digits: 0, border };
 }

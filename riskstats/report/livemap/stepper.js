@@ -1,0 +1,23 @@
+// One side's armies in the chosen battle: a field to type them, between two buttons that step them, as its arrow keys do.
+class Stepper {
+  // `onType(text)` gets what was typed, and `onStep(step)` gets 1 or -1.
+  constructor(field, onType, onStep) {
+    this.field = field;
+    field.addEventListener("input", () => onType(field.value));
+    field.addEventListener("focus", () => field.select());
+    field.addEventListener("keydown", (event) => {
+      const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      onStep(step);
+    });
+    field.previousElementSibling.addEventListener("click", () => onStep(-1));
+    field.nextElementSibling.addEventListener("click", () => onStep(1));
+  }
+
+  // The armies are undefined if their text cannot be read. A number stays spelled as it was typed.
+  show(armies, text) {
+    if (Question.wholeNumber(this.field.value) !== armies) Elements.fill(this.field, text);
+    this.field.setAttribute("aria-invalid", !armies);
+  }
+}
