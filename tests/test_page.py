@@ -1,18 +1,23 @@
 """The page as a reader meets it, in Chromium and Firefox."""
 
+import re
+import subprocess
 from base64 import b64encode
 from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
-from browsers import accessibility_faults, chromium_only, part, publish, slide
+from browsers import accessibility_faults, chromium_only, part, program, publish, slide, travel
+from builds import ROOT, page_of, prose
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
 import riskstats as rs
 from riskstats.chapter.pictures import Picture
+from riskstats.parameters import CHAPTER_GROUPS
+from riskstats.report.notebooks import gather
 
 pytest_plugins = ["browsers", "builds"]
 
@@ -140,6 +145,10 @@ def test_a_readers_pictures_and_tables_keep_their_colors_in_the_dark(visit, tmp_
     assert [color(image, {"x": 20, "y": 20}) for image in page.locator("img").all()] == [(10, 20, 90)] * 2
     highlighted = page.get_by_role("cell", name="2").evaluate("(cell) => getComputedStyle(cell).color")
     assert highlighted == "rgb(34, 34, 34)"
+    alignments = page.locator("td, th.col_heading").evaluate_all(
+        "(all) => all.map((it) => getComputedStyle(it).textAlign)"
+    )
+    assert alignments == ["right"] * 3
     assert page.locator(".gallery, .hint:visible, nav > a").count() == 0  # nothing is offered that is not there
 
 
@@ -148,6 +157,7 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     assert page.locator(".gallery a").count() == 11
     assert len(page.inner_text("header").split()) <= 70
     assert page.inner_text("header summary") == "Exact odds for classic Risk, beside an earlier study’s rules."
+    assert page.locator("header").get_by_role("link", name="live map").get_attribute("href") == "#live-map"
     finding = page.locator(".chapter strong").first
     assert "56.8%" in finding.inner_text()
     assert finding.evaluate("(words) => words.getBoundingClientRect().bottom") < 640
@@ -197,6 +207,84 @@ def test_a_link_an_address_or_printing_opens_a_fold(visit, tmp_path):
     assert sources.is_hidden() and reason.is_visible()
 
 
+@pytest.mark.parametrize(("link", "width"), [("main a[href='#inside']", 390), ("nav a[href='#folded']", 1280)])
+def test_back_from_a_fold_returns_to_where_the_reader_was(visit, tmp_path, link, width):
+    tall = '<div style="height: 1500px"></div>'
+    fold = {"kind": "fold", "summary": "A finding", "anchor": "folded"}
+    left = '<p id="left"><a href="#inside">Why?</a></p>'
+    mine = part("mine", fold, f'<p id="inside">The reason</p>{tall}</details>', tall, left, tall)
+    mine["headings"].append({"level": 2, "anchor": "folded", "html": "A finding"})
+    page = visit(publish(tmp_path, mine), width=width)
+    page.locator("#left").evaluate("(text) => scrollBy(0, text.getBoundingClientRect().top - 300)")
+    page.click(link)
+    page.locator("#inside").wait_for()
+    travel(page, -1)
+    is_at = "(top) => Math.abs(document.getElementById('left').getBoundingClientRect().top - top) < 2"
+    page.wait_for_function(is_at, arg=300, timeout=5000)
+    page.wait_for_function("!history.state.place")  # so that a later return does not undo the reader's scrolling
+
+
+@chromium_only
+@pytest.mark.parametrize("paper", ["Letter", "A4"])
+def test_a_plans_map_and_its_orders_share_a_sheet_of_paper(visit, address, paper):
+    page = visit(address)
+    plans = page.locator("figure[id$=_plan]:has(+ ol)")
+    assert plans.count() >= 3
+    # Wherever the chapters' text puts a plan, it may come to stand with room for its map alone.
+    plans.evaluate_all("""(figures) => {
+        const pieces = figures.map((figure, index) => {
+            figure.querySelector(".title").textContent = `Map${index}`;
+            figure.nextElementSibling.lastElementChild.append(` End${index}`);
+            const plan = figure.outerHTML + figure.nextElementSibling.outerHTML;
+            return [80, 110, 140].map((mm) => `<div style="break-before: page; height: ${mm}mm"></div>${plan}`);
+        });
+        document.querySelector("main").innerHTML = `<section class="chapter">${pieces.flat().join("")}</section>`;
+    }""")
+    text = subprocess.check_output([program("pdftotext"), "-", "-"], input=page.pdf(format=paper)).decode()
+    sheets = text.split("\f")
+    assert any("Map0" in sheet for sheet in sheets)
+    assert [re.findall(r"Map(\d)", sheet) for sheet in sheets] == [re.findall(r"End(\d)", sheet) for sheet in sheets]
+
+
+# The first Safari, Chrome and Firefox with each of the newest features that the page needs, from MDN's tables.
+NEWEST_FEATURES = {
+    ":has(": (15.4, 105, 121),
+    "DecompressionStream": (16.4, 80, 113),
+    "dvh": (15.4, 108, 101),
+    "roundingMode": (15.4, 106, 116),
+    ".output-html {": (16.5, 112, 117),  # an output's style sheet is nested in this
+}
+
+
+def test_the_oldest_browsers_that_are_named_have_what_the_page_needs(built):
+    needed = [versions for feature, versions in NEWEST_FEATURES.items() if feature in page_of(built)]
+    safari, chrome, firefox = map(max, zip(*needed))
+    for text in (prose(built), (ROOT / "docs/page.md").read_text("utf-8")):
+        assert re.search(rf"Safari {safari}, Chrome {chrome}(,| or) Firefox {firefox}", text)
+
+
+@pytest.mark.parametrize("chapter", [*CHAPTER_GROUPS, "mine"])
+def test_the_header_describes_only_what_a_chapter_heeds(tmp_path, chapter):
+    given = {"rules": "capital", "compare": "zombies", "method": "simulated", "size": 37}
+    heeded = {name for notebook in gather(None, (chapter,)) for name in notebook.declared(given)}
+    publish(tmp_path, part(chapter, group=CHAPTER_GROUPS.get(chapter, "Added chapters")), **given)
+    header = prose(tmp_path).partition("what to do about it.")[2].partition("Sources and parameters")[0]
+    assert ("capital" in header) == ("rules" in heeded)
+    assert ("zombies" in header) == ("second panel" in header) == ("compare" in heeded)
+    assert ("Simulated" in header) == ("method" in heeded)
+    assert ("37" in header) == bool(re.search(r"\bmaps\b", header)) == (chapter == "04_heatmaps")
+    assert ("Attackers exclude" in header) == (chapter != "mine")
+    assert "live map" not in header and "These figures" not in header
+    assert "To run the code" not in prose(tmp_path)  # this page has none
+
+
+def test_a_calculator_in_a_readers_own_chapter_has_its_anchor(tmp_path):
+    publish(tmp_path, part("mine", {"kind": "calculator"}, {"kind": "live-map"}, group="Added chapters"))
+    page = page_of(tmp_path)
+    links = set(re.findall(r'<a href="#([^"]+)"', page))
+    assert {"live-map", "overview-your-own-battle"} <= links <= set(re.findall(r' id="([^"]+)"', page))
+
+
 @chromium_only
 def test_tables_pictures_and_code_can_be_taken_away(visit, address, built):
     page = visit(address, width=1440, permissions=["clipboard-read", "clipboard-write"])
@@ -231,6 +319,7 @@ def test_tables_pictures_and_code_can_be_taken_away(visit, address, built):
 def test_without_scripts_and_in_print(visit, address):
     page = visit(address, width=360, java_script_enabled=False)
     assert page.locator("#calculator").is_hidden() and page.locator("#live-map").is_hidden()
+    assert "live map" not in page.inner_text("header")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("[...document.querySelectorAll('.panel > svg')].every((plot) => plot.ariaLabel)")
     page.click("#menu summary")

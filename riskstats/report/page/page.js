@@ -63,7 +63,9 @@
     for (const fold of folds) fold.open = true;
     if (folds.length) target.scrollIntoView();
   }
-  addEventListener("hashchange", () => unfold(location.hash));
+  addEventListener("hashchange", () => {
+    if (!history.state?.place) unfold(location.hash); // or else places.js knows where the reader was
+  });
   addEventListener("click", ({ target }) => {
     const link = target.closest("a[href^='#']");
     if (link?.hash === location.hash) unfold(link.hash); // which changes no address
