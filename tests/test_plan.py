@@ -439,13 +439,13 @@ def test_a_new_stack_may_send_another_on_a_detour(monkeypatch):
 def test_a_failure_is_expected_only_if_it_is_likely():
     first, second = rs.best_plan({"Siam": 6, "China": 6}, {"India": 5}, leave={"India": 4}).orders
     assert f"It may fail ({rs.battle(5, 5).loss:.0%})" in first.order
-    assert f"the next orders suppose {second.defenders}." in first.order
+    assert f", or {second.defenders} in a turn that succeeds." in first.order
 
 
 def test_an_attack_that_should_fail_says_how_it_does():
     order = rs.best_plan({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15}).orders[0]
     first = rs.battle(order.armies - 1, 15)
-    assert f"fail ({first.loss:.0%}), leaving about {-first.quantile(first.loss / 2)} defenders" in order.order
+    assert f"fail ({first.loss:.0%}), typically leaving {-first.quantile(first.loss / 2)} defenders" in order.order
 
 
 def test_rules_for_ones_own_territory_are_refused():

@@ -46,7 +46,8 @@ def walk_through(position: Position, place: int, tolerance: float, options: Name
 
 
 def _route(plan: Plan) -> str:
-    return "\n".join(["The route, in a typical success:", *numbered([step.order for step in plan.orders])])
+    orders = numbered([step.order for step in plan.orders])
+    return "\n".join(["The route, if each battle goes as usual in a turn that succeeds:", *orders])
 
 
 def _next_line(history: list[Progress], said: set[str], tolerance: float) -> bool:

@@ -1,4 +1,4 @@
-"""A plan in words: the orders of a typical success. Armies are as on the board here."""
+"""A plan in words: its orders, if each battle ends at its median. Armies are as on the board here."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -87,10 +87,10 @@ def _failure(policy: Policy, attack: Attack, supposed: int) -> str:
     failures = endings.chances * (endings.margins < 0)
     usual = -endings.quantile(0.5, failures)
     verdict = "Expect it to fail" if failures.sum() > 0.5 else "It may fail"
-    sentence = f"{verdict} ({percent(failures.sum(), 0)}), leaving about {count(usual, 'defender')}"
+    sentence = f"{verdict} ({percent(failures.sum(), 0)}), typically leaving {count(usual, 'defender')}"
     if supposed == usual:
         return f"{sentence}."
-    return f"{sentence}; the next orders suppose {supposed}."
+    return f"{sentence}, or {supposed} in a turn that succeeds."
 
 
 def _move_in(policy: Policy, attack: Attack, typical: int) -> list[str]:

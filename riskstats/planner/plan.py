@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 TOLERANCE = 0.001
 TYPICAL = """Move in no fewer than a full hand of dice, or all that you can.
-Later armies are those of a typical success. If the dice stray far, plan again: --follow does so after each battle."""
+Later armies suppose that each battle ends at its median in the turns that succeed.
+If the dice stray far, plan again: --follow does so after each battle."""
 
 
 def best_plan(
