@@ -31,8 +31,11 @@ from riskstats.report.notebooks import CHAPTERS, gather, is_collapsed, tags
 
 pytest_plugins = ["builds"]
 
-_pieces = re.split(r"(?m)^#### (\w+)\n", (ROOT / "tests/released_notebooks.txt").read_text(encoding="utf-8"))
-RELEASED = dict(zip(_pieces[1::2], _pieces[2::2]))
+RELEASED = {}  # the code, by release and notebook
+for _release in ("1.1.0", "1.2.0"):
+    _text = (ROOT / f"tests/released_notebooks_{_release}.txt").read_text(encoding="utf-8")
+    _pieces = re.split(r"(?m)^#### (\w+)\n", _text)
+    RELEASED |= {(_release, name): source for name, source in zip(_pieces[1::2], _pieces[2::2])}
 
 
 class Undrawn:
@@ -171,11 +174,11 @@ def test_each_block_runs_alone_and_each_cell_may_run_twice(built, shown, no_shee
         assert (tmp_path / file).read_bytes() == (built / file).read_bytes(), file
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_a_released_notebook_runs_and_its_files_are_still_made(built, no_sheet, tmp_path, monkeypatch, name):
+@pytest.mark.parametrize(("release", "name"), RELEASED)
+def test_a_released_notebook_runs_and_its_files_are_still_made(built, no_sheet, tmp_path, monkeypatch, release, name):
     if name != "01_overview":  # one is drawn, to see that the released panels can be
         monkeypatch.setattr(pictures, "Picture", Undrawn)
-    parameters, *cells = RELEASED[name].split("\n# %%\n")
+    parameters, *cells = RELEASED[release, name].split("\n# %%\n")
     names = {}
     exec(parameters, names)
     names.update(output_dir=tmp_path, figure_format="svg")
@@ -185,5 +188,6 @@ def test_a_released_notebook_runs_and_its_files_are_still_made(built, no_sheet, 
     assert written and written <= files_of(built, name)
     released = json.loads((ROOT / "tests/released.json").read_text(encoding="utf-8"))
     for path in tmp_path.glob("data/*.csv"):
-        columns = released["tables"][path.stem]
-        assert list(pd.read_csv(path))[: len(columns)] == columns
+        columns = list(pd.read_csv(path))
+        latest = released["tables"][path.stem]
+        assert columns == latest or (release, path.stem, columns) == ("1.1.0", "fairness_power", latest[:3])
