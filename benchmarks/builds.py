@@ -1,4 +1,4 @@
-"""How long the report takes to build, beside release 1.1.0 from this checkout's history."""
+"""How long the report takes to build, beside release 1.2.0 from this checkout's history."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 from .timing import at_most, row, skipped
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "1b20de5"
+RELEASE = "4100388"
 
 
 def seconds(source: Path, out: Path, *flags: str) -> float:
@@ -35,7 +35,7 @@ def run(folder: Path) -> None:
     archive = folder / "release.zip"
     command = ["git", "archive", "--output", str(archive), RELEASE, "riskstats", "notebooks"]
     if not shutil.which("git") or subprocess.run(command, cwd=ROOT, capture_output=True).returncode:
-        skipped("make report", "release 1.1.0", f"no commit {RELEASE} here")
+        skipped("make report", "release 1.2.0", f"no commit {RELEASE} here")
         return
     release = folder / "release"
     shutil.unpack_archive(archive, release)
@@ -47,8 +47,8 @@ def run(folder: Path) -> None:
         ours.append(first_and_rerun(ROOT, folder / f"new{attempt}"))
     their_first, their_rerun = map(min, zip(*theirs))
     first, rerun = map(min, zip(*ours))
-    at_most("make report", "release 1.1.0", [first, their_first], 1)
-    at_most("make report SIZE=40`, after `make report", "release 1.1.0", [rerun, their_rerun], 1)
+    at_most("make report", "release 1.2.0", [first, their_first], 1)
+    at_most("make report SIZE=40`, after `make report", "release 1.2.0", [rerun, their_rerun], 1)
 
     large = seconds(ROOT, folder / "large", "--size=500")
     seconds(ROOT, folder / "new0", "--size=500")
