@@ -22,7 +22,8 @@ STRATEGY = [
     "Against any garrison up to 50, your chance is 81.8% at worst, at 25 v 21",
     "To hold off 10 attackers four times in five takes a garrison of 16",
     "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
-    "in one heap 81.8% of the time. With those defenders spread over eight territories, the chance is 57.4%",
+    "in one heap 81.8% of the time. Spread them over eight territories",
+    "each with those rules, and the chance is 57.4%",
     "moves the chance to take them all by 1.5 points",
     "is about 83% at worst, and without the three 66%",
     "no split beats 2, 2, 2 and 14",
@@ -33,7 +34,7 @@ STRATEGY = [
     "in 8 of the 11 mixes",
     "cuts 10 v 10 from 56.8% to 45.3%",
     "gives away at most 0.54 percentage points",
-    "is +2.86 armies if you stop at the right moment, and +2.63 if you fight to the end",
+    "is +2.86 armies if you follow its map, and +2.63 if you fight to the end",
     "Retreating at 7 wins 50.7% of 11 v 5, and ends below 7 in 13.3%",
     "To be sure of 7, retreat at 8, which wins 36.2%. Leaving 7 at home wins 35.9%",
     "D. Glass and T. Neller",
@@ -49,7 +50,7 @@ CONTINENTS = [
     "tied up by 15 in each entrance",
     "Australia is the bargain. Europe, with 4 entrances, ties up 12.6 armies",
     "halving them costs 3 points here, and in a continent 2. It gains 14 when the targets lie apart",
-    "best_plan has 73.1% where this table has 88.5%",
+    "best_plan can fall well short: it has 73.1% where this table has 88.5%",
 ]
 VARIANTS = [
     "from 19 attackers under zombies to 95 under fortification",
@@ -90,8 +91,7 @@ def test_the_strategy_chapter_speaks_of_its_own_rules(rules):
     ten = Battle(10, 10, rules)
     to_the_end = ten.mean(lambda a, d: a - d + 3 * (d == 0))
     at_best = brute.best_retreat(game, 10, 10, 3)
-    how = "stop at the right moment" if at_best > 0 else "do not attack at all, which is best"
-    assert_says(text, f"is # armies if you {how}, and # if you fight to the end", at_best, to_the_end)
+    assert_says(text, "is # armies if you follow its map, and # if you fight to the end", at_best, to_the_end)
 
 
 def test_a_retreat_that_is_sure_to_spare_seven(built):
@@ -100,7 +100,9 @@ def test_a_retreat_that_is_sure_to_spare_seven(built):
 
     rows = table(built, "retreat")
     assert list(rows.ends_below_7) == pytest.approx([ends_below_seven(limit) for limit in rows.retreat_at])
-    assert_says(prose(built), "To be sure of 7, retreat at #", fewest(lambda limit: ends_below_seven(limit) == 0))
+    assert_says(prose(built), "Retreating at # does spare 7", fewest(lambda limit: ends_below_seven(limit) == 0))
+    assert {lost for lost, _ in brute.round_odds(rs.Rules(), 1, 2)} == {0, 1}  # so one die at 8 is as safe
+    assert any(left == 8 and held for left, held in brute.endings(rs.Rules(), 11, 5, 8))  # and can still win
 
 
 def best_turn(mine, targets):
@@ -118,7 +120,7 @@ def test_two_stacks_are_compared_by_the_best_play_and_not_by_the_planner(built):
     together = max(best_turn({"Ukraine": 8 + placed, "Siam": 12 - placed}, wall) for placed in range(4))
     assert_says(prose(built), "the plan succeeds #% of the time", together)
     alone, as_one = best_turn({"Ukraine": 11}, wall), best_turn({"Ukraine": 19}, wall)
-    assert_says(prose(built), "no help has #%, and with all the armies in one stack, #%", alone, as_one)
+    assert_says(prose(built), "no help has #%, and with Siam’s armies added to its own, #%", alone, as_one)
     assert best_turn({"Ukraine": 2, "Siam": 12}, wall) < together / 2  # without the attack that fails
 
 
