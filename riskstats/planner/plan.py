@@ -92,7 +92,7 @@ def plan_for(position: Position, place: int, tolerance: float, effort: float = 1
     )
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class Plan(Position):
     """What to do in a position, whatever the dice. Get one from `best_plan`. Armies are as on the board.
 

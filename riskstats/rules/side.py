@@ -21,7 +21,7 @@ def count_hands(faces: Iterable[int]) -> int:
     return sum(ways)
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Side:
     """One side's dice.
 

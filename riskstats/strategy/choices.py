@@ -36,7 +36,7 @@ Flags = NDArray[np.bool_]
 Habit = Callable[[tuple[int, ...]], int]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class BestPlay:
     """A battle in which both sides choose their dice as well as possible."""
 

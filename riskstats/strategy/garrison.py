@@ -29,7 +29,7 @@ MOST_KEPT = 1_000_000  # numbers in a block; more are made again when they are n
 Block = tuple[Floats, Ints]  # a row for each of several splits: its vector, and its spare armies by territory
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Garrison:
     """The best defense of a path."""
 

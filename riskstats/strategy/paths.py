@@ -80,7 +80,7 @@ class Ending(NamedTuple):
     probability: float
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Campaign:
     """How an attack along a path ends. `taken` is the chance to take each territory, in path order."""
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_WORTH = 1_000_000
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class BestRetreat:
     """A battle in which the attacker stops at the best moment."""
 

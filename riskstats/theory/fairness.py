@@ -23,7 +23,7 @@ IMPOSSIBLE = (
 COLUMNS = ["attacker_dice", "defender_dice", "attacker_losses", "defender_losses", "observed", "expected"]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class Fairness:
     """Counts of round results beside those that fair dice would give, with a p-value for each matchup."""
 

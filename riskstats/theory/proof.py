@@ -30,7 +30,7 @@ class Counterexample(NamedTuple):
         return f"at {self.attackers} v {self.defenders} the {self.side} gains by rolling {dice}{reply}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Proof:
     """A certificate, a counterexample, or neither if the question stays open."""
 
