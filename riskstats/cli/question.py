@@ -33,7 +33,7 @@ class Question:
         self.wear_down_to: int | None = None
         if self._given("wear_down_to") is not None:
             typed = whole_number("--wear-down-to", options.wear_down_to)
-            self.wear_down_to = whole("--wear-down-to", typed, 0, None)
+            self.wear_down_to = whole("--wear-down-to", typed, 0)
         self.stop_when = list(dict.fromkeys(self._given("stop_when") or []))
 
     def _given(self, name: str) -> Any:
@@ -57,7 +57,7 @@ class Question:
         """A typed count of attackers, without the army that stays behind."""
         if self.behind:
             name += " with --on-board"
-        return whole(name, typed, fewest + self.behind, None) - self.behind
+        return whole(name, typed, fewest + self.behind) - self.behind
 
     def opening(self, attackers: int, path: list[int]) -> Answer:
         """The start of an answer about a battle or a campaign."""

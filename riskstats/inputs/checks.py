@@ -46,7 +46,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"did you mean {' or '.join(nearest)}?" if nearest else f"choose from {', '.join(known)}"
 
 
-def whole(name: str, value: Any, low: int, high: int | None, where: str = "") -> int:
+def whole(name: str, value: Any, low: int, high: int | None = None, where: str = "") -> int:
     """An integer within bounds, from a float too if it is whole. `where` says whose limit it is."""
     number = _integer(value)
     if number is not None and low <= number and (high is None or number <= high):

@@ -21,7 +21,7 @@ def percent(probability: SupportsFloat, digits: int = 1, *, against: float | Non
     p = float(probability)
     if p < -ROUNDING or p > 1 + ROUNDING:
         raise ValueError(f"percent takes a probability from 0 to 1, such as 0.8, not {checks.quote(probability)}")
-    digits = checks.whole("digits", digits, 0, None)
+    digits = checks.whole("digits", digits, 0)
     if against is not None:
         digits = _digits_to_tell(p, checks.probability("against", against), digits)
     if certain and p in (0, 1):

@@ -23,7 +23,7 @@ def campaign(attack: paths.Campaign, *, most: int | None = None, ax: Axes | None
     """
     if not isinstance(attack, paths.Campaign):
         raise TypeError(f"attack must be a result of rs.campaign, not {quote(attack)}")
-    most = max(attack.attackers, 1) if most is None else whole("most", most, 1, None)
+    most = max(attack.attackers, 1) if most is None else whole("most", most, 1)
     ax = style.current(ax)
     shades = ScalarMappable(Normalize(0, most), style.REDS)
     evenly = np.linspace(1, len(attack.defenders), MOST_BARS)

@@ -42,7 +42,7 @@ def ribbon(
         raise ValueError("ribbon takes either attackers= or defenders=, the side to hold fixed")
     rising = attackers is None  # the margin rises with the attackers, and falls with the defenders
     fixed, free = ("defenders", "attackers") if rising else ("attackers", "defenders")
-    armies = whole(fixed, defenders if rising else attackers, 1, None)
+    armies = whole(fixed, defenders if rising else attackers, 1)
     rows = grid[grid[fixed] == armies].sort_values(free)
     if rows.empty:
         raise ValueError(f"{fixed} must be from {grid[fixed].min()} to {grid[fixed].max()} here, not {quote(armies)}")

@@ -52,7 +52,7 @@ def simulate(
     True
     """
     attackers, defenders = checks.armies(attackers, defenders)
-    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0)
     rules = as_rules(rules)
     checks.stop_rule(stop, attackers, defenders)
     refuse_blitz(balanced_blitz)
@@ -160,7 +160,7 @@ def checked_samples(
     attackers: Sequence[int], defenders: Sequence[int], samples: int, rules: Rules, stops: bool = False
 ) -> int:
     """The samples, unless so many of each of these attackers against each of these defenders is too much."""
-    samples = checks.whole("samples", samples, 1, None)
+    samples = checks.whole("samples", samples, 1)
     dice = dice_for(rules)
     typical = dice.expected_rounds(_spread(attackers)[:, None], _spread(defenders)).mean()
     rounds = typical * len(attackers) * len(defenders)

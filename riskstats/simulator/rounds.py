@@ -51,7 +51,7 @@ def play(
     0
     """
     attackers, defenders = checks.armies(attackers, defenders)
-    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0)
     checks.function("stop", stop, "lambda a, d: a < d")
     refuse_blitz(balanced_blitz)
     return _rounds(attackers, defenders, as_rules(rules), retreat_at, stop, random.Random(check_seed(seed)))

@@ -52,7 +52,7 @@ def battle(
     if exact:
         checks.armies(attackers, defenders, MAX_EXACT, " for exact fractions")
     attackers, defenders = checks.armies(attackers, defenders)
-    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0)
     rules = as_rules(rules)
     checks.stop_rule(stop, attackers, defenders)
     blitz = check_blitz(balanced_blitz, exact=exact, retreat_at=retreat_at, stop=stop)

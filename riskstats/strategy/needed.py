@@ -46,7 +46,7 @@ def attackers_needed(
     path = paths.check_path(defenders, MAX_OPPONENTS, _WHERE)
     path_rules = paths.check_path_rules(rules, len(path))
     leave = paths.check_leave(leave, len(path))
-    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
     chance = checks.probability("chance", chance)
     territories = list(zip(path, path_rules, [*leave, 0]))

@@ -164,7 +164,7 @@ def campaign(
     >>> round(campaign(10, [2, 3, 10]).win, 4)
     0.1296
     """
-    retreat_at = checks.whole("retreat_at", retreat_at, 0, None)
+    retreat_at = checks.whole("retreat_at", retreat_at, 0)
     blitz = check_blitz(balanced_blitz, retreat_at=retreat_at)
     where = " in a campaign with Balanced Blitz" if blitz else " in a campaign"
     path = check_path(defenders, MAX_BLITZ_ARMIES if blitz else MAX_PATH_DEFENDERS, where)

@@ -61,7 +61,7 @@ def fairness_test(counts: Mapping[Dice, Mapping[Losses, int]], *, rules: Rules |
         odds = round_odds(*dice, rules=rules)
         seen = {}
         for losses, times in _by_losses("counts", results, dice).items():
-            if checks.whole(f"the count of {losses}", times, 0, None):
+            if checks.whole(f"the count of {losses}", times, 0):
                 seen[losses] = int(times)
         if not seen:
             continue
@@ -113,7 +113,7 @@ def rounds_to_notice(
 def _pair(name: str, value: Any) -> Dice:
     if not checks.is_list(value) or len(value) != 2:
         raise TypeError(f"{name} must be a pair (the attacker's, the defender's), not {checks.quote(value)}")
-    ours, theirs = (checks.whole(name, each, 0, None) for each in value)
+    ours, theirs = (checks.whole(name, each, 0) for each in value)
     return ours, theirs
 
 

@@ -35,7 +35,7 @@ def goodness_of_fit(counts: Mapping[Any, int], chances: Chances) -> float:
     fair = _possible("chances", chances)
     seen = {}
     for result, count in as_dict("counts", counts).items():
-        seen[result] = checks.whole(f"the count of {checks.quote(result)}", count, 0, None)
+        seen[result] = checks.whole(f"the count of {checks.quote(result)}", count, 0)
     trials = checks.whole("the total count", sum(seen.values()), 1, MAX_TRIALS)
     observed = np.array([seen.get(result, 0) for result in fair])
     if observed.sum() < trials:
