@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any
@@ -34,11 +34,10 @@ def quote(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Collection[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
     from difflib import get_close_matches
 
-    known = list(known)
     nearest = get_close_matches(word[:60], known, n=1)
     containing = [each for each in known if word in each]
     if len(containing) in (2, 3):

@@ -61,9 +61,8 @@ def _words_begin(name: str, typed: str) -> bool:
     return same_numbers and 1 < len(beginnings) <= len(words) and all(map(_begins, words, beginnings))
 
 
-def spelt_like(name: str, known: Iterable[str]) -> list[str]:
+def spelt_like(name: str, known: Collection[str]) -> list[str]:
     """The known name that is this one, or else those that differ from it only in spelling."""
-    known = list(known)
     if name in known:
         return [name]
     spelling = folded(name)

@@ -4,7 +4,7 @@ A text is *names*, such as "capital", and *settings*, such as "attacker.dice=4",
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -62,19 +62,19 @@ def read(text: str) -> tuple[Fields, str]:
         if not word:
             raise ValueError(f"rules {quote(text)} lack a name or setting; write, for example, capital+zombies")
         if is_setting:
-            key = _known("rule setting", word, list(SETTINGS))
+            key = _known("rule setting", word, SETTINGS)
             value = _value(key, typed)
             if settings.setdefault(key, value) != value:
                 raise ValueError(f"rules conflict: {key} is set to two different values")
             spelled.append(_spelled(key, value))
         else:
-            name = _known("rules", word, list(NAMED))
+            name = _known("rules", word, NAMED)
             names.append(name)
             spelled.append(name)
     return _fields(names, settings), "+".join(spelled)
 
 
-def _known(kind: str, word: str, known: list[str]) -> str:
+def _known(kind: str, word: str, known: Collection[str]) -> str:
     """The known word that this one spells, whatever its spaces, dashes and underscores."""
     gaps = re.compile(r"[\s_-]")
     for candidate in known:
