@@ -17,13 +17,14 @@ from ..outcome import wilson
 from ..outputs.tables import write_csv
 from ..outputs.words import count
 from ..parameters import CHAPTER_PARAMETERS, Parameters, read
+from ..plots.readouts import Formats
 from ..plots.style import theme
 from ..rules import Rules, as_rules
 from ..simulator import simulate_grid
 from ..solver import grid
 from . import jupyter, pictures
 from .sheet import sheet
-from .tables import Formats, flat, html_table
+from .tables import flat, html_table
 
 WIDE = 8.8  # inches, for several panels
 NARROW = 4.8  # for one, which a phone shows whole

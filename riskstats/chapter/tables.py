@@ -1,14 +1,15 @@
 """An author's table, as plain columns and as HTML."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
 
-Formats = Mapping[str, Callable[[Any], str]]
+from ..plots.readouts import Formats
+
 FITS = {"narrow": 39, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
 GAP = 1.2  # characters between columns
 LONG_WIDTH = 20  # characters that a column of sentences needs

@@ -14,11 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from ..plots.readouts import READOUTS, Readout
-
-Ints = NDArray[np.int64]
+from ..solver.backward import Ints
 
 MOST_BYTES = 200_000  # beyond this, as in a huge and noisy simulation, only every second or third point is kept
 MOST_TEXTS = 5_000  # beyond this, values that agree to three decimals share a text

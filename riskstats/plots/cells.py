@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from contourpy import contour_generator
-from numpy.typing import NDArray
 
 from ..inputs.checks import quote
 from ..outcome import slack
+from ..solver.backward import Floats, Ints
 
 BATTLE = ["attackers", "defenders"]
-Points = NDArray[np.float64]  # the (attackers, defenders) along a line, with NaNs between its pieces
+Points = Floats  # the (attackers, defenders) along a line, with NaNs between its pieces
 
 
 class Cells(NamedTuple):
-    attackers: NDArray[np.int64]
-    defenders: NDArray[np.int64]
-    values: NDArray[np.float64]  # as [defenders, attackers], with NaN for a battle that the grid lacks
+    attackers: Ints
+    defenders: Ints
+    values: Floats  # as [defenders, attackers], with NaN for a battle that the grid lacks
 
 
 def require(grid: pd.DataFrame, *columns: str) -> None:

@@ -13,7 +13,8 @@ from ...parameters import Parameters, as_variable
 from ...rules import named_rules
 from .. import calculator, livemap
 from ..templates import filled
-from .blocks import Block, Part
+from .blocks import Part
+from .outputs import Block
 
 MOST_EMBEDDED = 1_500_000  # bytes of one table; a larger one stays in data/
 

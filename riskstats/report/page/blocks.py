@@ -15,8 +15,7 @@ from nbformat import from_dict
 from ...parameters import CHAPTER_GROUPS, read
 from ..notebooks import Notebook, is_collapsed, tags
 from .code import highlighted, preamble
-from .outputs import Block as Block
-from .outputs import block_of
+from .outputs import Block, block_of
 from .typeset import Typesetter
 
 PLACEHOLDERS = {"calculator", "live-map", "study-figures"}  # tags of cells that the page replaces
