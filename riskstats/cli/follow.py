@@ -71,7 +71,9 @@ def _next_line(history: list[Progress], said: set[str], tolerance: float) -> boo
 
     try:
         if answer.lower() == "undo":
-            _undo(history)
+            if len(history) == 1:
+                raise ValueError("there is nothing to undo")
+            history.pop()
         elif answer.lower() in ("help", "?"):
             print(HELP)
         elif re.search("[=:]", answer):
@@ -87,12 +89,6 @@ def _next_line(history: list[Progress], said: set[str], tolerance: float) -> boo
         print(f"riskstats: {error}", file=sys.stderr)
     print()
     return True
-
-
-def _undo(history: list[Progress]) -> None:
-    if len(history) == 1:
-        raise ValueError("there is nothing to undo")
-    history.pop()
 
 
 def _battle(plan: Plan, answer: str) -> Progress:

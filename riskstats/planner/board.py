@@ -140,10 +140,9 @@ def _one_of(known: Collection[str], name: str, kind: str) -> str:
 def _from_borders(borders: Mapping[Any, Any]) -> Board:
     """Every border is two-way here, and need be listed from one side only."""
     rows = {printable(name): _name_list(f"the neighbors of {quote(name)}", borders[name]) for name in borders}
-    neighbors: dict[str, set[str]] = {name: set() for name in rows}
+    neighbors = {name: set(others) for name, others in rows.items()}
     for name, others in rows.items():
         for other in others:
-            neighbors[name].add(other)
             neighbors.setdefault(other, set()).add(name)
     _check_names(neighbors)
     _check_slips(rows, neighbors)
