@@ -50,7 +50,7 @@ class Gaps:
         self.rules = rules
         self.odds = {dice: round_odds(*dice, rules=rules) for dice in matchups(rules)}
         self.attack_dice, self.defense_dice = dice_rolled(rules)
-        self.most_lost = max(max(losses) for odds in self.odds.values() for losses in odds)  # m above
+        self.most_lost = max(max(losses) for odds in self.odds.values() for losses in odds)  # c above
         self.win = cache(self._win)
         self.gap = cache(self._gap)
 
