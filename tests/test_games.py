@@ -186,6 +186,13 @@ def test_goals_that_may_need_an_unknown_territory_are_left_out(read, command, ro
     assert "no armies for Tower" in command("") and "no armies for Tower" in command("--take coast")
     assert json.loads(command("--json"))["unknown"] == ["Tower"]
     assert "does not give the armies in Tower" in command("--take castle", code=2)
+    assert "does not give the armies in Tower" in command("--take blue", code=2)  # who may hold it
+
+
+def test_a_slip_in_an_owner_is_named(read, command):
+    with pytest.warns(UserWarning, match="bleu has only one territory. Is that a slip for blue"):
+        read(GAME.replace("Tower,blue", "Tower,bleu"))
+    assert "a slip for blue" in command("--take blue")
 
 
 @pytest.mark.filterwarnings("ignore:The game has no armies")
@@ -218,7 +225,7 @@ def test_the_overview(read, command):
     read()
     lines = command("--place 2").splitlines()
     assert lines[:2] == ["Territories: blue 3, green 1, red 1, Zoë 1", "red is due 5 armies before cards."]
-    assert "--place 2" in lines[2] and lines[4].startswith("At least")
+    assert "--place 2" in lines[2] and "at least" in lines[2] and "Chance" in lines[4]
     assert lines[5].split() == [rs.battle(10, 2).shown(), "break", "Castle", "1", "--take", "Gate"]
     assert "fortifying" in command("--leave home=2") and "fortifying" not in command("")
 

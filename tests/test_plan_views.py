@@ -152,7 +152,7 @@ def test_a_typo_after_the_last_battle_does_not_end_the_dialog(follow):
     assert "'udno'" in errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
 
 
-@pytest.mark.parametrize("typed", ["five", "quit", "-3", "5.2"])
+@pytest.mark.parametrize("typed", ["five", "lost", "-3", "5.2"])
 def test_words_get_an_example(follow, typed):
     assert f"as 7 or 1 3, not {typed!r}" in follow("--mine siam=9 --take india=6", typed).err
 
@@ -165,7 +165,7 @@ def test_a_failed_plan_is_followed_by_a_new_one(follow):
 
 @pytest.mark.parametrize(
     ("typed", "message"),
-    [("1", "from 2 to 9"), ("10", "not 10"), ("3 7", "from 0 to 6"), ("1 2 3", "as 7 or 1 3"), ("undo", "nothing")],
+    [("1", "as in 1 3"), ("10", "not 10"), ("3 7", "from 0 to 6"), ("1 2 3", "as 7 or 1 3"), ("undo", "nothing")],
 )
 def test_a_bad_line_changes_nothing(follow, typed, message):
     text, errors = follow("--mine siam=9 --take india=6", typed)
@@ -206,8 +206,14 @@ def test_help_lists_what_can_be_typed(follow, typed):
 def test_a_count_is_corrected(follow, typed, armies, path):
     text, errors = follow("--mine egypt=7 --take congo=2 --through east-africa=1 --place 2", f"{typed}\n")
     title, order, *_ = text.split("\n\n")[-2].splitlines()
+    assert ("Egypt now has 12, not 9." if armies == 11 else "East Africa now has 5, not 1.") in text
     assert title.startswith(rs.campaign(armies, path).shown()) and not errors
     assert order == f"Egypt ({armies + 1}) attacks East Africa ({path[0]})." and text.count("Place 2") == 1
+
+
+def test_quit_prints_the_command_that_goes_on(follow):
+    text, errors = follow("--mine siam=9 --take india=6", "Quit\n7\n")
+    assert not errors and resumed(text).split() == ["--mine", "Siam=9", "--take", "India=6"]
 
 
 def test_a_correction_can_bring_back_a_lost_turn(follow):

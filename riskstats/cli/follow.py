@@ -20,7 +20,7 @@ HELP = """7              the attack conquered, and 7 are left in the attacking t
 east-africa=5  correct a count to what is on the board now, new armies included
 plan           show the route from here
 undo           take back a battle or a correction
-Ctrl-C         stop, and print the command that goes on from here"""
+quit, Ctrl-C   stop, and print the command that goes on from here"""
 ANSWER = re.compile(r"(\d{1,9})(?:(?:\s*(?:vs?\.?|[,;])\s*|\s+)(\d{1,9}))?[.,;]?", re.IGNORECASE)
 
 
@@ -66,7 +66,7 @@ def _next_line(history: list[Progress], said: set[str], tolerance: float) -> boo
     print(prompt, end="" if sys.stdin.isatty() else "\n", flush=True)
     line = sys.stdin.readline()
     answer = line.strip()
-    if not line or (is_over and not answer):
+    if not line or answer.lower() == "quit" or (is_over and not answer):
         return False
 
     try:
@@ -77,8 +77,7 @@ def _next_line(history: list[Progress], said: set[str], tolerance: float) -> boo
         elif answer.lower() in ("help", "?"):
             print(HELP)
         elif re.search("[=:]", answer):
-            counts = read_counts("a correction", [answer], position.board.neighbors)
-            _go_on(history, corrected(position, counts, tolerance))
+            _go_on(history, _correction(position, answer, tolerance))
         elif is_over:
             raise ValueError(f"there is no attack left to make, so {quote(answer)} means nothing")
         elif plan and answer.lower() == "plan":
@@ -99,6 +98,16 @@ def _battle(plan: Plan, answer: str) -> Progress:
     progress = follow(plan, left, defenders_left)
     if progress.moved:
         print(f"Move {progress.moved} into {plan.orders[0].target}.")
+    return progress
+
+
+def _correction(position: Position, answer: str, tolerance: float) -> Progress:
+    counts = read_counts("a correction", [answer], position.board.neighbors)
+    progress = corrected(position, counts, tolerance)
+    before = position.mine | position.take | position.through
+    for typed, armies in counts.items():
+        name = position.board.find(typed)
+        print(f"{name} now has {armies}, not {before[name]}.")
     return progress
 
 

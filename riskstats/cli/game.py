@@ -64,10 +64,10 @@ def print_overview(game: Game, given: dict[str, Any], place: int, tolerance: flo
         "Territories:", ", ".join(f"{name} {len(game.players[name])}" for name in sorted(game.players, key=str.lower))
     )
     print(f"{player} is due {count(due, 'army')} before cards.")
-    print(f"Chances this turn with --place {place}, from a quick search (armies as on the board):")
+    print(f"This turn with --place {place}, by a quick search; the best play has at least these chances:")
     if options.leave:
         print(FORTIFYING)
-    table = [("At least", "Goal", "Targets", "Option")]
+    table = [("Chance", "Goal", "Targets", "Option")]
     for goal, name, win, targets, note in prospects.itertuples(index=False):
         names = [name] if game.targets(player, name) == targets else targets
         option = note or shlex.join(flagged("--take", names))

@@ -27,9 +27,8 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Progress:
     step = plan.orders[0]
     defenders_left = whole(f"the defenders left in {step.target}", defenders_left, 0, step.defenders)
     fewest = 1 if defenders_left else 2
-    left = whole(
-        f"the armies left in {step.source}", left, fewest, step.armies, "" if defenders_left else " after a conquest"
-    )
+    hint = "" if defenders_left else " after a conquest (if it failed, add the defenders left, as in 1 3)"
+    left = whole(f"the armies left in {step.source}", left, fewest, step.armies, hint)
 
     def anew(moved: int) -> Progress:
         position = plan.after_battle(step.source, step.target, left, defenders_left, moved)

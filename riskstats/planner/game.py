@@ -29,9 +29,13 @@ class Game:
         return sorted(self.board.neighbors.keys() - self.armies)
 
     @property
+    def _ownerless(self) -> set[str]:
+        return set(self.board.neighbors).difference(*self.players.values())
+
+    @property
     def places(self) -> Board:
-        """The board on which a player's name stands for territories, as a continent's does."""
-        holdings = {player: sorted(held) for player, held in self.players.items()}
+        """The board on which a player's name stands, as a continent's does, for all that the player may hold."""
+        holdings = {player: sorted(held | self._ownerless) for player, held in self.players.items()}
         return replace(self.board, continents=holdings | self.board.continents)
 
     def player(self, name: str) -> str:
@@ -94,6 +98,5 @@ class Game:
                 entrances = {name for outside in neighbors.keys() - members for name in neighbors[outside]}
                 for name in sorted(entrances.intersection(members)):  # any other lies behind one of these
                     yield "break", continent, [name]
-        if sum(map(len, self.players.values())) == len(neighbors):  # or an opponent may hold more than is known
-            for opponent, theirs in opponents.items():
-                yield "eliminate", opponent, sorted(theirs)
+        for opponent, theirs in opponents.items():
+            yield "eliminate", opponent, sorted(theirs | self._ownerless)

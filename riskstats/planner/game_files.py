@@ -13,7 +13,7 @@ from ..inputs.files import read_text
 from ..inputs.parsing import whole_number
 from .board import BoardLike, as_board, blaming
 from .game import Game
-from .names import folded, printable, some
+from .names import folded, near, printable, some
 from .position import MAX_STACK
 
 COLUMNS = ["territory", "owner", "armies"]
@@ -47,6 +47,9 @@ def read_game(path: str | os.PathLike[str], *, board: BoardLike = "classic") -> 
     if game.unknown:
         effect = "Plans avoid what is unknown, and goals that may need it are left out"
         warnings.warn(f"The game has no armies for {some(game.unknown)}. {effect}.", stacklevel=2)
+    for owner, held in players.items():
+        if len(held) == 1 and (likely := near(owner, players.keys() - {owner})):
+            warnings.warn(f"{owner} has only one territory. Is that a slip for {likely[0]}?", stacklevel=2)
     return game
 
 

@@ -93,13 +93,13 @@ def only(meanings: list[str], typed: str, known: Collection[str], kind: str) -> 
     if len(meanings) > 1:
         raise ValueError(f"{kind} {quote(typed)} is ambiguous: it may be {some(meanings, 'or')}")
     if not meanings:
-        nearest = near(typed, known, 0.6) or near(typed, known, 0)
+        nearest = near(typed, known) or near(typed, known, 0)
         hint = f"did you mean {listed(nearest, 'or')}?" if nearest else "the file lists none"
         raise ValueError(f"unknown {kind} {quote(typed)}; {hint}")
     return meanings[0]
 
 
-def near(name: str, known: Iterable[str], likeness: float) -> list[str]:
+def near(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
     """Up to three known names that have this likeness, from 0 to 1, the nearest first."""
     by_spelling = {folded(each)[:60]: each for each in known}
     return [by_spelling[each] for each in get_close_matches(folded(name)[:60], by_spelling, cutoff=likeness)]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 TOLERANCE = 0.001
 TYPICAL = """Move in no fewer than a full hand of dice, or all that you can.
-Later armies suppose that each battle ends at its median in the turns that succeed.
+Later armies suppose median luck in each battle of a turn that succeeds.
 If the dice stray far, plan again: --follow does so after each battle."""
 
 
