@@ -80,7 +80,7 @@ def test_some_chapters_make_a_whole_page_and_a_folder_that_matches_it(shortened,
 
 def test_a_link_to_a_chapter_that_is_left_out_keeps_its_words():
     page = '<h2 id="here"></h2><a href="#here">one</a> <a href="#gone">the <b>other</b></a>'
-    assert _without_dead_links(page) == '<h2 id="here"></h2><a href="#here">one</a> the <b>other</b>'
+    assert _without_dead_links(page, [], chosen=[]) == '<h2 id="here"></h2><a href="#here">one</a> the <b>other</b>'
 
 
 def test_a_rerun_has_the_bytes_of_a_first_build_from_a_wheel_in_a_hostile_environment(shortened, tmp_path):

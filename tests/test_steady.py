@@ -21,6 +21,8 @@ BRING = """async (control, y) => {
     const { left, width } = control.getBoundingClientRect();
     return [left + width / 2, middle()];
 }"""
+# However busy the machine is, the two halves of a double click come at once.
+NO_DELAY = "() => { Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 }); }"
 IDLE = """async () => {
     do await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     while (document.querySelector("[aria-busy=true]"));
@@ -75,6 +77,7 @@ def test_a_button_that_goes_hands_its_second_press_to_nothing(visit, address, br
     ):
         page.goto(address + PATH)
         place = page.locator(selector).first.evaluate(BRING, 300)
+        page.evaluate(NO_DELAY)
         page.mouse.dblclick(*place)
         assert page.evaluate("heard") == [True], selector
         assert page.evaluate("document.activeElement.matches('input, select')") is False, selector
@@ -105,7 +108,7 @@ def test_a_busy_button_keeps_its_place_and_the_reader_may_scroll_away(visit, add
     save.evaluate("(button) => button.setAttribute('aria-busy', true)")
     assert save.bounding_box() == box
     press(*place)
-    page.evaluate("scrollBy(0, 200)")
+    page.evaluate("scrollBy(0, 200), document.getElementById('live-map').classList.add('changed-at-once')")
     page.evaluate(IDLE)
     page.evaluate("Risk.State.setBattle({ attackers: 12 })")
     assert save.bounding_box()["y"] == pytest.approx(box["y"] - 200, abs=1)

@@ -1,25 +1,28 @@
 // A control never moves from under the pointer. When something comes or goes above it, the page scrolls by as much.
 const Steady = (() => {
   const topOf = (element) => element.getBoundingClientRect().top;
-  let held = []; // what was last pressed, and the elements around it in case it goes, each with its place in the window
+  const depthOf = (element) => Math.round(topOf(element) + scrollY);
+
+  // What was last pressed, and the elements around it in case it goes. Each has its place in the window and in the page.
+  let held = [];
 
   function hold(event) {
     const elements = event.composedPath().filter((each) => each instanceof Element);
-    held = event.key === "Tab" ? [] : elements.map((element) => ({ element, top: topOf(element) }));
+    held = event.key === "Tab" ? [] : elements.map((element) => ({ element, top: topOf(element), depth: depthOf(element) }));
   }
   for (const use of ["pointerdown", "keydown", "input"]) addEventListener(use, hold, { capture: true });
 
   const release = () => (held = []);
 
-  function drift() {
-    const shown = held.find(({ element }) => element.getClientRects().length);
-    return shown ? topOf(shown.element) - shown.top : 0;
-  }
+  const firstShown = () => held.find(({ element }) => element.getClientRects().length);
+  const drift = (shown) => (shown ? topOf(shown.element) - shown.top : 0);
 
-  // This is told of a change at once, so also between the two halves of a click.
+  // This is told of a change at once, so also between the two halves of a click, or before a scroll is announced.
   const changes = new MutationObserver(() => {
-    const pixels = Math.round(drift());
-    if (pixels) scrollBy({ top: pixels, behavior: "instant" });
+    const shown = firstShown();
+    if (!shown || depthOf(shown.element) === shown.depth) return;
+    scrollBy({ top: Math.round(drift(shown)), behavior: "instant" });
+    for (const each of held) each.depth = depthOf(each.element);
   });
 
   const watch = (root) => changes.observe(root, { subtree: true, childList: true, attributes: true });
@@ -30,7 +33,7 @@ const Steady = (() => {
     if (target.closest("a")) release();
   });
   addEventListener("scroll", () => {
-    if (Math.abs(drift()) > 1) release();
+    if (Math.abs(drift(firstShown())) > 1) release();
   });
 
   // A button that removes something or leads elsewhere cannot stay. What comes into its place is spared the second half
