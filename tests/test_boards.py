@@ -237,6 +237,7 @@ def test_damaged_json(read, text, message):
             {"Iceland": ["Faroes"], "Faroes": ["Britain"], "Britain": ["Ireland"]},
             "'Ireland' may be a slip for 'Iceland'",
         ),
+        ({"Iceland": ["Faroes"], "Faroes": ["Iceland"], "Britain": ["Ireland", "France"]}, "a slip for 'Iceland'"),
         ({"Maryland": ["Washington, DC"]}, "several names"),
     ],
 )
@@ -250,6 +251,7 @@ def test_a_doubtful_name_is_named_where_territories_need_no_entries(read, border
 @pytest.mark.parametrize(
     "borders",
     [
+        {"North Africa": ["Brazil", "Congo"], "Brazil": ["North Africa"], "Congo": ["South Africa"]},
         {"Iceland": ["Ireland"], "Rockall": []},
         {"Britain": ["Iceland", "Ireland"], "Iceland": []},
         {"Britain": ["Ireland"], "Iceland": [], "Ireland": []},

@@ -152,8 +152,8 @@ def _from_borders(borders: Mapping[Any, Any]) -> Board:
 def _check_slips(rows: dict[str, list[str]], neighbors: dict[str, set[str]]) -> None:
     """A territory needs no row of its own, so a slip of the pen would silently make a new one.
 
-    Iceland may stand beside Ireland, so a doubt is only a warning. It is an error if some row adds nothing, for then
-    the author meant to give every territory one.
+    Iceland may stand beside Ireland, so a doubt is only a warning. It is an error if the author meant to give every
+    territory a row: all the others have one, even one that adds nothing.
     """
     borders = {(name, other) for name in rows for other in rows[name]}
     has_idle_row = not all(rows.values()) or any((other, name) in borders for name, other in borders)
@@ -162,8 +162,7 @@ def _check_slips(rows: dict[str, list[str]], neighbors: dict[str, set[str]]) -> 
         if twins := names.spelt_like(name, others):
             raise ValueError(f"the board has both {quote(name)} and {quote(twins[0])}: spell a territory one way")
         together = set(neighbors[name]).union(*(rows[row] for row in neighbors[name]))  # nobody lists a name twice
-        numbers = names.NUMBER.findall(name)
-        rivals = [other for other in others if other not in together and names.NUMBER.findall(other) == numbers]
+        rivals = [other for other in others if other not in together and _marks(other) == _marks(name)]
         if re.search(r"[,;]\s*[^\W\d]", name):
             doubt = "several names in one pair of quotes"
         elif nearest := names.near(name, rivals, NEAR_MISS):
@@ -171,9 +170,14 @@ def _check_slips(rows: dict[str, list[str]], neighbors: dict[str, set[str]]) -> 
         else:
             continue
         message = f"{quote(name)} may be {doubt}; if it is a territory, give it an entry of its own"
-        if has_idle_row:
+        if has_idle_row and len(rows) == len(others):
             raise ValueError(message)
         warnings.warn(message, stacklevel=1)
+
+
+def _marks(name: str) -> tuple[str, list[str]]:
+    """What a slip seldom changes, and what tells North from South Africa or Zone 1 from Zone 2."""
+    return name[0].lower(), names.NUMBER.findall(name)
 
 
 def _from_facts(facts: Mapping[str, Any]) -> Board:
