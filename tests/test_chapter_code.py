@@ -185,7 +185,7 @@ def test_a_released_notebook_runs_and_its_files_are_still_made(built, no_sheet, 
     for cell in cells:
         exec(cell, names)
     written = contents(tmp_path).keys()
-    assert written and written <= files_of(built, name)
+    assert written <= files_of(built, name) and bool(written) == (name != "11_conclusion")
     released = json.loads((ROOT / "tests/released.json").read_text(encoding="utf-8"))
     for path in tmp_path.glob("data/*.csv"):
         columns = list(pd.read_csv(path))

@@ -216,11 +216,12 @@ def test_back_from_a_fold_returns_to_where_the_reader_was(visit, tmp_path, link,
     mine["headings"].append({"level": 2, "anchor": "folded", "html": "A finding"})
     page = visit(publish(tmp_path, mine), width=width)
     page.locator("#left").evaluate("(text) => scrollBy(0, text.getBoundingClientRect().top - 300)")
+    top = "document.getElementById('left').getBoundingClientRect().top"
+    page.evaluate(f"() => {{ onpointerdown = () => (window.topAtClick = {top}); }}")  # Playwright may scroll first
     page.click(link)
     page.locator("#inside").wait_for()
     travel(page, -1)
-    is_at = "(top) => Math.abs(document.getElementById('left').getBoundingClientRect().top - top) < 2"
-    page.wait_for_function(is_at, arg=300, timeout=5000)
+    page.wait_for_function(f"Math.abs({top} - topAtClick) < 2")
     page.wait_for_function("!history.state.place")  # so that a later return does not undo the reader's scrolling
 
 
