@@ -32,11 +32,11 @@ STRATEGY = [
     "attacker-commander 1 2 v 2 attacker: 1 die 51.14% 51.87%",
     "bunker 42 3 v 16 defender: 1 die",
     "in 8 of the 11 mixes",
-    "cuts 10 v 10 from 56.8% to 45.3%",
+    "cuts a classic 10 v 10 from 56.8% to 45.3%",
     "gives away at most 0.54 percentage points",
     "is +2.86 armies if you follow its map, and +2.63 if you fight to the end",
     "Retreating at 7 wins 50.7% of 11 v 5, and ends below 7 in 13.3%",
-    "To be sure of 7, retreat at 8, which wins 36.2%. Leaving 7 at home wins 35.9%",
+    "Retreating at 8 does spare 7, and wins 36.2%; leaving 7 at home wins 35.9%",
     "D. Glass and T. Neller",
     "G. Koole solved this game",
 ]
