@@ -27,6 +27,6 @@ def test_a_thin_grid_under_hopeless_rules(tmp_path):
     assert "take more than the map’s 1,000 attackers" in text and "simulated 1 time," not in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
     assert text.index("the defender gets +9") < text.index("In classic Risk, ten attackers beat ten")
-    assert "in one heap 0% of the time" in text and "each with those rules, and the chance is 0%" in text
+    assert "in one heap 0% of the time" in text and "each with those rules, it is 0%" in text
     assert "rules that wins 0% against 10, and 0% against 50" in text and "Bring four more" not in text
     assert "At 10 v 1 it is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text

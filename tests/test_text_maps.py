@@ -26,7 +26,7 @@ PUBLISHED = [
     "At 10 v 10 it is +9 under classic and +10 under draws",
     "from 38 v 38 on you need no lead",
     "To hold off 10 attackers at least 70% of the time takes 14 defenders",
-    "each extra one kills 1.01 defenders",
+    "an extra one kills 1.01 defenders",
     "Under classic rules, 50% takes 10, 70% takes 12",
     "Under draws rules, 50% takes 6, 70% takes 8",
     "a third defense die makes them 1.71 and 2.75",
@@ -146,7 +146,7 @@ def test_the_ribbons_numbers_with_unequal_fixed_armies(rules):
     last = fewest(lambda a: row(a).win >= 0.25) - 1
     kills = (row(last).killed - row(3).killed) / (last - 3)
     survivors = (row(last).survivors - row(3).survivors) / (last - 3)
-    pattern = "From 3 to # attackers, each extra one kills # defenders on average, and adds # survivors"
+    pattern = "From 3 to # attackers, an extra one kills # defenders and adds # survivors, on average"
     assert_says(text, pattern, last, kills, survivors)
     pattern = "From 69 to 70 attackers, the extra one kills # and adds #"
     assert_says(text, pattern, row(70).killed - row(69).killed, row(70).survivors - row(69).survivors)
@@ -155,7 +155,7 @@ def test_the_ribbons_numbers_with_unequal_fixed_armies(rules):
     assert_says(text, "From 1 to 70 defenders the median falls by #, and the upper edge by #", *falls)
     last = fewest(lambda d: column(d).win <= 0.75) - 1
     cost = (column(last).lost - column(2).lost) / (last - 2)
-    assert_says(text, "From 2 to # defenders, each extra one costs the attacker # armies on average", last, cost)
+    assert_says(text, "From 2 to # defenders, an extra one costs the attacker # armies on average", last, cost)
 
 
 @pytest.mark.parametrize("method", ["exact", "simulated"])

@@ -22,8 +22,8 @@ STRATEGY = [
     "Against any garrison up to 50, your chance is 81.8% at worst, at 25 v 21",
     "To hold off 10 attackers four times in five takes a garrison of 16",
     "10 v 7 wins 79.98%, which is short of 80%, so it takes 11",
-    "in one heap 81.8% of the time. Spread them over eight territories",
-    "each with those rules, and the chance is 57.4%",
+    "in one heap 81.8% of the time. Split as below over eight territories",
+    "each with those rules, it is 57.4%",
     "moves the chance to take them all by 1.5 points",
     "is about 83% at worst, and without the three 66%",
     "no split beats 2, 2, 2 and 14",
@@ -119,9 +119,9 @@ def test_two_stacks_are_compared_by_the_best_play_and_not_by_the_planner(built):
     wall = {"Afghanistan": 1, "China": 12, "Mongolia": 1}
     together = max(best_turn({"Ukraine": 8 + placed, "Siam": 12 - placed}, wall) for placed in range(4))
     assert_says(prose(built), "the plan succeeds #% of the time", together)
-    alone, as_one = best_turn({"Ukraine": 11}, wall), best_turn({"Ukraine": 19}, wall)
-    assert_says(prose(built), "no help has #%, and with Siam’s armies added to its own, #%", alone, as_one)
-    assert best_turn({"Ukraine": 2, "Siam": 12}, wall) < together / 2  # without the attack that fails
+    separately = Battle(7, 1).win * best_turn({"Siam": 12}, {"China": 12, "Mongolia": 1})
+    assert_says(prose(built), "Without that attack it has #%", separately)
+    assert_says(prose(built), "a stack of 19 has #%", best_turn({"Ukraine": 19}, wall))
 
 
 def test_the_armies_at_the_end_of_the_sweep_of_asia(built):
