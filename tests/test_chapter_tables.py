@@ -80,7 +80,7 @@ def test_a_column_called_year_has_no_thousands(published):
 
 def test_data_that_is_too_large_for_the_page_is_explained_once(tmp_path):
     (tmp_path / "data").mkdir()
-    (tmp_path / "data/big.csv").write_text("1\n" * 1_000_000)
+    (tmp_path / "data/big.csv").write_bytes(b"1\n" * 1_000_000)
     blocks = [{"kind": "table", "name": name, "data": "big", "caption": "", "html": ""} for name in "abc"]
     title = {"level": 1, "anchor": "t", "html": "T"}
     part = {"name": "t", "group": "", "blocks": blocks, "headings": [title], "glyphs": {}, "code": ""}
