@@ -57,7 +57,7 @@ VARIANTS = [
     "against 50: from 44 to 85",
     "Even odds against 50 then take 51 attackers, not 95",
     "it is 17 instead of 19",
-    "bonus defense die cuts 10 v 10 to 14.5%",
+    "bonus defense die cuts a classic 10 v 10 to 14.5%",
     "It gives 18.5% for 10 v 10, and 89.0% for 5 v 2, where the bonus die leaves 68.3%",
     "kills per death from 1.17 to 1.97",
     "gives only 1.67. For the defender, a third die cuts the ratio to 0.58, and an airfield only to 0.80",
