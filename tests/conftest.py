@@ -32,6 +32,7 @@ c.InlineBackend.print_figure_kwargs = {"bbox_inches": None}  # or each figure is
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the workers and all that they start: each core is busy
 gc.set_threshold(100_000)  # figures are so many small objects that it pays to collect less often
+matplotlib.use("agg")  # or, on a desktop, pyplot would start a window toolkit
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
