@@ -81,6 +81,7 @@ def test_the_strategy_chapter_speaks_of_its_own_rules(rules):
     game = rs.Rules.parse(rules)
     advice = re.findall("Bring four more|gets a pair|always pays|worth a round", text)
     assert len(advice) == (4 if rules == "classic" else 0)
+    assert ("never wears out" in text) == (rules == "fortification")
     if not advice:
         four_more = Battle(14, 10, rules).win, Battle(54, 50, rules).win
         assert_says(text.replace(">99.9%", "100.0%"), "that wins #% against 10, and #% against 50", *four_more)
