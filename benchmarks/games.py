@@ -78,7 +78,7 @@ def run(folder: Path, compared: int = 5) -> None:
     quick = sum(list(seconds.values())[:compared])
     full, gaps = timed(lambda: [gap for overview in overviews[:compared] for gap in shortfalls(*overview)])
     close = mean(abs(gap) <= CLOSE for gap in gaps)
-    result = f"{close:.1%} within 3 points; at most {100 * max(gaps):.1f} below and {-100 * min(gaps):.1f} above"
+    result = f"{close:.1%} within 3 points; at most {100 * max(gaps):z.1f} below and {-100 * min(gaps):z.1f} above"
     work = f"prospects, {len(gaps)} goals in {compared} games"
     row(work, "their full plans", [quick, full], result, "95%", close >= 0.95)
 
