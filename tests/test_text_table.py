@@ -125,14 +125,28 @@ def test_two_stacks_are_compared_by_the_best_play_and_not_by_the_planner(built):
     assert_says(prose(built), "a stack of 19 has #%", best_turn({"Ukraine": 19}, wall))
 
 
-def test_the_armies_at_the_end_of_the_sweep_of_asia(built):
-    stacks = {45: 1.0}  # on the board, in the territory that attacks next
-    for _ in range(12):
+def sweep(stack, garrisons):
+    """The chance of each number of armies in the last territory, if all but one always move in."""
+    stacks = {stack: 1.0}  # on the board, in the territory that attacks next
+    for garrison in garrisons:
         after = Counter()
         for armies, chance in stacks.items():
-            for (left, defenders), p in Battle(armies - 1, 2).endings.items():
+            for (left, defenders), p in Battle(armies - 1, garrison).endings.items():
                 after[left] += 0 if defenders else chance * p
         stacks = {armies: chance for armies, chance in after.items() if chance}
+    return stacks
+
+
+def test_the_orders_for_australia_leave_more_than_most_successful_turns(built):
+    orders = table(built, "australia_plan")
+    stacks = sweep(orders.armies[0], orders.defenders)
+    fewer = sum(chance for armies, chance in stacks.items() if armies < orders.move_in.iloc[-1])
+    assert fewer > sum(stacks.values()) / 2
+    assert "which leaves more armies than most successful turns do" in prose(built)
+
+
+def test_the_armies_at_the_end_of_the_sweep_of_asia(built):
+    stacks = sweep(45, [2] * 12)
     success = sum(stacks.values())
     mean = sum(armies * chance for armies, chance in stacks.items()) / success
     assert_says(prose(built), "45 armies get through #% of the time", success)

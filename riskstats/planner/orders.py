@@ -55,7 +55,7 @@ def attack_order(source: str, armies: int, target: str, defenders: int, stop_at:
 
 
 def typical_steps(policy: Policy, attacks: tuple[Attack, ...]) -> Iterator[Step]:
-    """The attacks in order, if each ends at the median of the turns that succeed."""
+    """The attacks in order, if each ends at its own median among the turns that succeed from there."""
     field = policy.field
     while attacks:
         attack = attacks[0]

@@ -127,7 +127,7 @@ class Plan(Position):
 
     @cached_property
     def steps(self) -> "pd.DataFrame":
-        """The attacks in order, if each ends as in the median turn in which the plan succeeds."""
+        """The attacks in order, if each ends at its own median among the turns that succeed from there."""
         import pandas as pd
 
         return pd.DataFrame([step.row() for step in self.orders], columns=COLUMNS)
