@@ -1,6 +1,6 @@
 """How long a battle would take to solve, so that one that takes minutes can be refused at once.
 
-The constants are seconds on the benchmarks' machine, and lean low: a battle near the limit is rather accepted.
+The constants are seconds on an AMD EPYC core, and lean low: a battle near the limit is rather accepted.
 """
 
 import math
