@@ -261,10 +261,10 @@ def test_the_rule_picker(visit, address):
 
     menu.select_option("zombies")
     assert "draws and zombies disagree" in mistakes(page)
-    menu.select_option("fortification")
+    menu.select_option("permanent-fortification")
     assert "never wears out" in texts(page, ".rule-picker li")[3]
     page.get_by_role("button", name="Remove draws").dblclick()
-    assert values(page, "rules") == ["attack-die+zombies+fortification"]
+    assert values(page, "rules") == ["attack-die+zombies+permanent-fortification"]
 
     enter(page, rules="Wall + capitol")
     assert "did you mean capital?" in mistakes(page)
@@ -574,7 +574,7 @@ def test_rolling_along_a_path_and_to_the_limit(visit, address):
     assert shown(page, "luck") == "Luck had no part in it."
     assert marked_bar(page) == "11 defenders left"
 
-    draws = "ties=draw+pairs=1+attacker.bonus=4+attacker.clamp=1+fortification+defender.bonus=9"
+    draws = "ties=draw+pairs=1+attacker.bonus=4+attacker.clamp=1+permanent-fortification+defender.bonus=9"
     page.goto(f"{address}?attackers=1000&defenders=1&rules={draws}")
     page.click("#calc-finish")
     assert "stops at 5,000 rounds" in shown(page, "note")

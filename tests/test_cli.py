@@ -152,7 +152,7 @@ def test_rules(run):
     text = run("rules --rules bunker")
     assert rows(text)["Attacker loses"] == ["Defender loses", "Chance", "Exactly"]
     assert rows(text)["0"] == ["2", "23.9%", "155/648"] and "the defender gets +1 on the highest die" in text
-    assert re.search(r"From Risk Legacy\n(  .*\n)*  fortification .*never wears out", run("rules"))
+    assert re.search(r"From Risk Legacy\n(  .*\n)*  permanent-fortification .*never wears out", run("rules"))
 
 
 def test_a_second_option_is_reported(capsys):

@@ -21,7 +21,7 @@ def test_every_matchup_against_brute_force(rules):
         ("classic", [2890, 2611, 2275]),
         ("bunker", [1860, 3176, 2740]),
         ("ammo-shortage", [4120, 2061, 1595]),
-        ("fortification", [1470, 2436, 3870]),
+        ("permanent-fortification", [1470, 2436, 3870]),
     ],
 )
 def test_published_counts(name, rolls):

@@ -235,7 +235,7 @@ def test_a_huge_stack_still_takes_the_natural_route():
         (5, {"rules": "attacker.bonus=9,9"}, "100%"),
         (30, {"balanced_blitz": True}, "100%"),
         (60, {}, ">99.9%"),
-        (5, {"rules": "capital+fortification"}, "<0.1%"),
+        (5, {"rules": "capital+permanent-fortification"}, "<0.1%"),
     ],
 )
 def test_only_certainty_is_shown_as_such(armies, options, shown):

@@ -125,7 +125,7 @@ def test_ticks_say_what_they_mean(ax):
 
 
 @pytest.mark.parametrize("column", ["win", "loss", "std"])
-@pytest.mark.parametrize("rules", ["classic", "draws", "fortification"])
+@pytest.mark.parametrize("rules", ["classic", "draws", "permanent-fortification"])
 def test_the_line_of_even_odds_runs_from_edge_to_edge(ax, column, rules):
     rs.plots.heatmap(rs.grid(25, 20, rules=rules), column, ax=ax)
     (line,) = (line for line in ax.lines if line.get_label() == "Even odds")
@@ -295,7 +295,7 @@ def test_contours_follow_their_levels_and_share_one_key(ax):
 
 def test_the_slope_is_not_written_over_a_line(ax):
     assert not rs.plots.heatmap(rs.grid(12, 120), ax=ax).texts
-    assert not rs.plots.heatmap(rs.grid(30, 30, rules="fortification+capital"), ax=Figure().subplots()).texts
+    assert not rs.plots.heatmap(rs.grid(30, 30, rules="permanent-fortification+capital"), ax=Figure().subplots()).texts
 
 
 def test_all_text_follows_the_font_size():

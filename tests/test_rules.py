@@ -19,9 +19,9 @@ from riskstats import Rules, Side
         ("capital+wall", Rules(defender=Side(4))),
         ("risiko+zombies", Rules(defender=Side(3), ties="attacker")),
         ("attacker-airfield+defender-airfield", Rules(Side(3, bonus=1), Side(2, bonus=1))),
-        ("fortification+capital", Rules(defender=Side(3, bonus=(1, 1, 1), clamp=True))),
-        ("fortification+defender.dice=1", Rules(defender=Side(1, bonus=1, clamp=True))),
-        ("fortification+bunker", Rules(defender=Side(2, bonus=(2, 1), clamp=True))),
+        ("permanent-fortification+capital", Rules(defender=Side(3, bonus=(1, 1, 1), clamp=True))),
+        ("permanent-fortification+defender.dice=1", Rules(defender=Side(1, bonus=1, clamp=True))),
+        ("permanent-fortification+bunker", Rules(defender=Side(2, bonus=(2, 1), clamp=True))),
         ("bunker+ammo-shortage", Rules()),
         ("attacker-commander+attacker-commander", Rules(Side(3, faces=(8, 8, 6)))),
         ("defender-commander+capital", Rules(defender=Side(3, faces=(8, 6, 6)))),
@@ -65,7 +65,7 @@ def test_rules_that_play_alike_are_equal():
         ("classic", "The attacker rolls one die for each army, up to 3."),
         ("capital", "The defender rolls one die for each army, up to 3."),
         ("defender-commander", "up to 2, with 8 and 6 faces, picked up in that order."),
-        ("fortification", "the defender gets +1 on every die, but no die counts below 1 or above"),
+        ("permanent-fortification", "the defender gets +1 on every die, but no die counts below 1 or above"),
         ("attacker.bonus=2,0,-1", "the attacker gets +2 on the highest die and -1 on the third highest die."),
         ("attacker.reroll_ones=2", "the attacker re-rolls up to 2 dice that show a 1"),
         ("pairs=1", "At most 1 pair is compared."),
@@ -79,7 +79,7 @@ def test_rules_describe_themselves(text, said):
 
 
 def test_named_rules():
-    assert "never wears out" in rs.named_rules()["fortification"].effect
+    assert "never wears out" in rs.named_rules()["permanent-fortification"].effect
     rs.named_rules().clear()
     assert rs.named_rules()["bunker"].origin == "Risk Legacy"
 

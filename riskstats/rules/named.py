@@ -42,7 +42,7 @@ NAMED = {
     "zombies": Change("the defenders are zombies, and lose ties", _GLOBAL, ties="attacker"),
     "bunker": Change("the highest defense die gets +1, up to 6", _LEGACY, "defender", bonus=(1,), clamp=True),
     "ammo-shortage": Change("the highest defense die gets -1, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True),
-    "fortification": Change(
+    "permanent-fortification": Change(
         "each defense die gets +1, up to 6; this one never wears out",
         _LEGACY,
         "defender",
