@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,11 @@ CHAPTER_GROUPS = {  # our notebooks in the order of the page, each with its head
     "04_heatmaps": "The battle",
     "05_ribbons": "The battle",
     "06_strategy": "At the table",
-    "10_continent": "At the table",
-    "07_variants": "At the table",
-    "11_conclusion": "",
-    "08_methods": "Appendices",
-    "09_claims": "Appendices",
+    "07_continent": "At the table",
+    "08_variants": "At the table",
+    "09_conclusion": "",
+    "10_methods": "Appendices",
+    "11_claims": "Appendices",
 }
 
 HELP = {
@@ -50,7 +50,22 @@ HELP = {
     "notebooks": "a folder of your own notebooks, to add as chapters in the order of their names",
     "chapters": "only these of our chapters, by name or number, such as heatmaps,ribbons (default: all)",
 }
-CHAPTER_PARAMETERS = [name for name in HELP if name not in ("notebooks", "chapters")]  # a notebook may declare these
+DEFAULTS = {  # as our notebooks write them
+    "size": 25,
+    "max_attackers": None,
+    "max_defenders": None,
+    "fixed_attackers": 10,
+    "fixed_defenders": 10,
+    "rules": "classic",
+    "compare": "auto",
+    "method": "exact",
+    "samples": 300,
+    "seed": 1957,
+    "quantiles": "1%,30%,50%,70%,99%",
+    "figure_format": "png",
+    "dpi": 150,
+}
+CHAPTER_PARAMETERS = [*DEFAULTS, "output_dir"]  # a notebook may declare these
 
 
 @dataclass(frozen=True)
@@ -70,7 +85,8 @@ class Parameters:
     dpi: int
     output_dir: Path | None
     notebooks: Path | None
-    chapters: tuple[str, ...] | None = None  # None is all of them
+    chapters: tuple[str, ...] | None  # None is all of them
+    given: Mapping[str, Any] = field(compare=False)  # what these were read from
 
     @property
     def rule_sets(self) -> list[Rules]:
@@ -86,7 +102,7 @@ class Parameters:
 
     def plain(self) -> dict[str, Any]:
         """The values as JSON takes them, without the folders, the chapters, and the size that the sides repeat."""
-        values = {name: getattr(self, name) for name in CHAPTER_PARAMETERS if name not in ("size", "output_dir")}
+        values = {name: getattr(self, name) for name in DEFAULTS if name != "size"}
         return values | {
             "rules": str(self.rules),
             "compare": str(self.compare or "none"),
@@ -112,38 +128,40 @@ def read(given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Paramet
         if name not in HELP:
             raise ValueError(f"unknown parameter {checks.quote(name)}; {checks.suggestion(name, HELP)}")
 
-    def value(name: str, default: Any) -> Any:
-        return default if given.get(name) is None else given[name]
+    values: dict[str, Any] = (
+        {"chapters": "all"} | DEFAULTS | {name: value for name, value in given.items() if value is not None}
+    )
 
-    def whole(name: str, default: int, low: int = 1, high: int = checks.MAX_ARMIES) -> int:
-        number = whole_number(spell(name), value(name, default))
+    def whole(name: str, low: int = 1, high: int = checks.MAX_ARMIES) -> int:
+        number = whole_number(spell(name), values["size"] if values[name] is None else values[name])
         return checks.whole(spell(name), number, low, high)
 
     def choice(name: str, *options: str) -> str:
-        word = str(value(name, options[0])).strip().lower()
+        word = str(values[name]).strip().lower()
         if word not in options:
             raise ValueError(f"{spell(name)} must be one of {', '.join(options)}, not {checks.quote(given[name])}")
         return word
 
-    size = whole("size", 25)
-    rules = _rules(spell("rules"), value("rules", "classic"))
+    size = whole("size")
+    rules = _rules(spell("rules"), values["rules"])
     parameters = Parameters(
         size=size,
-        max_attackers=whole("max_attackers", size),
-        max_defenders=whole("max_defenders", size),
-        fixed_attackers=whole("fixed_attackers", 10),
-        fixed_defenders=whole("fixed_defenders", 10),
+        max_attackers=whole("max_attackers"),
+        max_defenders=whole("max_defenders"),
+        fixed_attackers=whole("fixed_attackers"),
+        fixed_defenders=whole("fixed_defenders"),
         rules=rules,
         compare=_second_rules(spell("compare"), given.get("compare", "auto"), rules),
         method=choice("method", "exact", "simulated"),
-        samples=whole("samples", 300, high=10**10),
-        seed=whole("seed", 1957, 0, 2**63 - 1),
-        quantiles=_quantiles(spell("quantiles"), value("quantiles", checks.QUANTILES)),
+        samples=whole("samples", high=10**10),
+        seed=whole("seed", 0, 2**63 - 1),
+        quantiles=_quantiles(spell("quantiles"), values["quantiles"]),
         figure_format=choice("figure_format", "png", "svg", "pdf"),
-        dpi=whole("dpi", 150, 30, 1_200),
+        dpi=whole("dpi", 30, 1_200),
         output_dir=_folder(spell("output_dir"), given.get("output_dir")),
         notebooks=_folder(spell("notebooks"), given.get("notebooks")),
-        chapters=_chapters(spell("chapters"), value("chapters", "all")),
+        chapters=_chapters(spell("chapters"), values["chapters"]),
+        given=given,
     )
     if parameters.chapters == () and not parameters.notebooks:
         raise ValueError(f"{spell('chapters')} may be none only beside {spell('notebooks')}")
@@ -222,7 +240,7 @@ def _chapters(name: str, value: Any) -> tuple[str, ...] | None:
     for word in re.findall(r"[^\s,;+]+", text) or [text]:
         spelling = Path(word).name.removesuffix(".ipynb")
         if spelling not in spellings:
-            known = ", ".join(chapter.lstrip("0").replace("_", " ", 1) for chapter in sorted(CHAPTER_GROUPS))
+            known = ", ".join(chapter.lstrip("0").replace("_", " ", 1) for chapter in CHAPTER_GROUPS)
             raise ValueError(f"{name} has no chapter {checks.quote(word)}; choose by number or name from {known}")
         chosen.add(spellings[spelling])
     return tuple(chapter for chapter in CHAPTER_GROUPS if chapter in chosen)

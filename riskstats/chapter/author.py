@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib.style
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from IPython import get_ipython
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -19,21 +21,23 @@ from ..outputs.words import count
 from ..parameters import CHAPTER_PARAMETERS, Parameters, read
 from ..plots.readouts import Formats
 from ..plots.style import theme
-from ..rules import Rules, as_rules
+from ..rules import Rules
 from ..simulator import simulate_grid
 from ..solver import grid
-from . import jupyter, pictures
+from . import pictures
 from .sheet import sheet
 from .tables import flat, html_table
 
 WIDE = 8.8  # inches, for several panels
 NARROW = 4.8  # for one, which a phone shows whole
+TITLE_LETTERS = 44  # across a panel
+TITLES = {"classic": "Classic Risk", "draws": "The study’s rules (not Risk)"}
 
 
 def say(markdown: str) -> None:
-    """Show prose that holds computed numbers."""
+    """Show Markdown that was computed, such as a list of orders or a formula."""
     text = textwrap.dedent(markdown).strip()
-    jupyter.show({"text/markdown": re.sub(r">(?=[0-9])", "&gt;", text)}, text)  # >99.9% is no quotation
+    _show({"text/markdown": re.sub(r">(?=[0-9])", "&gt;", text)}, text)  # >99.9% is no quotation
 
 
 def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.DataFrame:
@@ -44,12 +48,16 @@ def by_rules(tables: Mapping[Any, pd.DataFrame], column: str = "rules") -> pd.Da
 
 
 def panel_title(rules: Rules | str, method: str = "exact") -> str:
-    """The rules and the method, in lines that fit a panel."""
-    name = str(as_rules(rules))
-    note = {"classic": " (real Risk)", "draws": " (not Risk)"}.get(name, "")
-    breakable = f"{name} rules{note},".replace("+", "+ ")
-    lines = textwrap.fill(breakable, 36).replace("+ ", "+")
-    return f"{lines} {method}" if len(lines + method) < 38 else f"{lines}\n{method}"
+    """The rules, or any words, and the method, in lines that fit a panel."""
+    name = f"{rules} rules" if isinstance(rules, Rules) else rules
+    return _wrapped(f"{TITLES.get(str(rules), name)}, {method}")
+
+
+def _wrapped(title: str) -> str:
+    """A line may also end after a + of a rule text."""
+    breakable = re.sub(r"(?<=\w)\+(?=\w)", "+ ", title)
+    lines = [textwrap.fill(line, TITLE_LETTERS) for line in breakable.splitlines()]
+    return re.sub(r"(?<=\w)\+ ", "+", "\n".join(lines))
 
 
 class Chapter(Parameters):
@@ -58,8 +66,7 @@ class Chapter(Parameters):
     def __init__(self, namespace: Mapping[str, Any] | None = None, /, **parameters: Any) -> None:
         declared = {name: value for name, value in (namespace or {}).items() if name in CHAPTER_PARAMETERS}
         super().__init__(**vars(read(declared | parameters)))
-        matplotlib.style.use(["default", theme()])
-        jupyter.watch_figures(writes_files=bool(self.output_dir))
+        plt.style.use(["default", theme()])
 
     def grid(self, rules: Rules | str, size: tuple[int, int] | None = None, *, median: bool = False) -> pd.DataFrame:
         """A grid by the chosen method, with the chosen quantiles and, if asked, the median too."""
@@ -93,7 +100,7 @@ class Chapter(Parameters):
         figure = Figure((width, height), pictures.DPI, layout="constrained")
         (axes,) = figure.subplots(1, len(titles), squeeze=False, **shared)
         for ax, title in zip(axes, titles):
-            ax.set_title(title)
+            ax.set_title(_wrapped(title))
         return list(axes)
 
     def rule_panels(self, method: str | None = None, **options: Any) -> dict[Rules, Axes]:
@@ -105,29 +112,22 @@ class Chapter(Parameters):
         """Show what is drawn on `panels`, and save it. `data` is its table, or the name of one that was saved."""
         axes = list(panels.values()) if isinstance(panels, Mapping) else np.ravel(panels)
         figure = axes[0].figure
-        is_on_screen = jupyter.take_over(figure, name)
+        plt.close(figure)  # or pyplot would show it a second time
         title = pictures.own_title(figure) or title
         block: dict[str, Any] = {"kind": "figure", "name": name, "title": title, "alt": alt, "data": name}
         if isinstance(data, str):
             block["data"] = data
         else:
             self.save(data, name)
-        plain = f"<Figure {name}: {title}>"
-        title_alone = {"text/markdown": f"**{title}**", "text/plain": plain}
-        if is_on_screen and not self.output_dir:
-            return _show_captioned(title_alone, plain, block, caption)
-
         picture = pictures.Picture(figure, title)
         if self.output_dir:
             block["file"] = f"figures/{name}.{self.figure_format}"
             block |= picture.for_page()
             file = picture.file(self.figure_format, self.dpi)
             self._path("figures", name, self.figure_format).write_bytes(file)
-        if is_on_screen:
-            _show_captioned(title_alone, plain, block, caption)
-        else:
-            looks = {"image/png": {"width": round(figure.get_figwidth() * 100), "alt": alt}}
-            _show_captioned({"image/png": picture.png, "text/plain": plain}, plain, block, caption, looks)
+        plain = f"<Figure {name}: {title}>"
+        looks = {"image/png": {"width": round(figure.get_figwidth() * 100), "alt": alt}}
+        _show_captioned({"image/png": picture.png, "text/plain": plain}, plain, block, caption, looks)
 
     def table(
         self,
@@ -159,7 +159,7 @@ class Chapter(Parameters):
             block = {"kind": "sheet", "name": name, "file": f"figures/{name}.pdf", "title": title, "notes": notes}
             block |= {"caption": caption, "table": html_table(table, {})}
         note = f"{caption}: `figures/{name}.pdf`, once the report is built."
-        jupyter.show({"text/markdown": note}, note, {"riskstats": block})
+        _show({"text/markdown": note}, note, {"riskstats": block})
 
     def _path(self, folder: str, name: str, suffix: str) -> Path:
         if not re.fullmatch(r"\w[\w.-]{0,99}", name):
@@ -169,8 +169,16 @@ class Chapter(Parameters):
         return path
 
 
+def _show(content: dict[str, Any], plain: object, metadata: Any = None) -> None:
+    """Rich content in Jupyter, and `plain` in a script."""
+    if get_ipython():
+        display(content, raw=True, metadata=metadata)
+    else:
+        print(plain)
+
+
 def _show_captioned(content: Any, plain: object, block: dict[str, Any], caption: str, looks: Any = None) -> None:
     """The page builds a numbered figure from `block`. The caption is also text, which nbval compares."""
     caption = " ".join(caption.split())
-    jupyter.show(content, plain, {"riskstats": block | {"caption": caption}, **(looks or {})})
-    jupyter.show({"text/markdown": caption}, caption, {"riskstats": {}})
+    _show(content, plain, {"riskstats": block | {"caption": caption}, **(looks or {})})
+    _show({"text/markdown": caption}, caption, {"riskstats": {}})

@@ -12,12 +12,12 @@ import numpy as np
 from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from .jupyter import SHOWN
 from .values import packed
 
 DPI = 150
@@ -49,6 +49,7 @@ class Picture:
             figure.suptitle(title, x=0.01, ha="left", weight="bold", label=OURS)
         heading = next(text for text in figure.texts if text.get_text() == title)
         heading.set(y=0.98, va="top")  # Jupyter enlarges a picture for one that stands higher, but a file does not
+        _join_color_bars(figure)
         can_make_room = _is_row(figure) or figure.get_constrained_layout()
         self._legend = _join_legends(figure) if can_make_room else []
         if _is_row(figure) and (self._legend or not figure.legends):  # one of the author's may stand anywhere
@@ -119,11 +120,20 @@ def _is_row(figure: Figure) -> bool:
     return len(figure.texts) == 1 and [place and place.get_geometry() for place in places] == row
 
 
-def _join_legends(figure: Figure) -> list[Text]:
-    """Put one legend below the panels in place of all others, and return its labels. One with a title stays.
+def _join_color_bars(figure: Figure) -> None:
+    """Panels whose colors mean the same as the last one's share its color bar."""
 
-    A figure that was shown keeps the keys that it had then. Any other gets one for all that has a label.
-    """
+    def meaning(bar: Colorbar) -> object:
+        return bar.cmap, bar.vmin, bar.vmax, bar.ax.get_ylabel()
+
+    bars = [image.colorbar for ax in figure.axes for image in ax.images if image.colorbar]
+    for bar in bars[:-1]:
+        if _is_row(figure) and meaning(bar) == meaning(bars[-1]):
+            bar.remove()
+
+
+def _join_legends(figure: Figure) -> list[Text]:
+    """Put one legend below the panels in place of all others, and return its labels. One with a title stays."""
     legends = [*filter(None, map(Axes.get_legend, figure.axes)), *figure.legends]
     if any(legend.get_title().get_text() for legend in legends):
         return []
@@ -131,7 +141,7 @@ def _join_legends(figure: Figure) -> list[Text]:
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         labeled.update(zip(labels, handles))
-    entries = {} if figure in SHOWN else labeled
+    entries: dict[str, Any] = {}
     for legend in legends:
         for label, handle in zip(map(Text.get_text, legend.get_texts()), legend.legend_handles):
             entries[label] = labeled.get(label, handle)
@@ -157,20 +167,23 @@ def _arrange(figure: Figure, heading: Text) -> list[Bbox]:
             ax.tick_params(labelleft=True)  # on a phone it stands alone
     bottom = figure.legends[0].get_window_extent().y1 if figure.legends else 0
     top = heading.get_window_extent().y0
-    widths = figure.axes[0].get_gridspec().get_width_ratios()  # type: ignore[union-attr]
-    edges = np.append(0, np.cumsum(widths))
-    edges = edges / edges[-1] * figure.bbox.width
-    cells = [Bbox.from_extents(left, bottom, right, top) for left, right in pairwise(edges)]
+    ratios = np.array(figure.axes[0].get_gridspec().get_width_ratios())  # type: ignore[union-attr]
 
-    def place(margins: Any) -> None:
-        for ax, cell in zip(figure.axes, cells):
-            frame = Bbox.from_extents(*(cell.extents + margins * INWARD))
+    def place(margins: Any) -> list[Bbox]:
+        """`margins` has a row for each panel: the room to its left, below, to its right and above."""
+        beside = margins[:, 0] + margins[:, 2]
+        widths = beside + (figure.bbox.width - beside.sum()) * ratios / ratios.sum()
+        edges = np.append(0, np.cumsum(widths))
+        cells = [Bbox.from_extents(left, bottom, right, top) for left, right in pairwise(edges)]
+        for ax, cell, own in zip(figure.axes, cells, margins):
+            frame = Bbox.from_extents(*(cell.extents + own * INWARD))
             ax.set_position(frame.transformed(figure.transFigure.inverted()))
+        return cells
 
-    place(np.array([0.6, 0.5, 0.5, 0.3]) * DPI)  # a guess, since the ticks depend on the size
-    overhangs = [np.subtract(ax.bbox.extents, _outline(ax).extents) * INWARD for ax in figure.axes]
-    place(np.max(overhangs, axis=0) + 0.07 * DPI)
-    return cells
+    place(np.tile([0.6, 0.5, 0.3, 0.3], (len(ratios), 1)) * DPI)  # a guess, since the ticks depend on the size
+    overhangs = np.array([np.subtract(ax.bbox.extents, _outline(ax).extents) * INWARD for ax in figure.axes])
+    overhangs[:, 1::2] = overhangs[:, 1::2].max(axis=0)  # so that the panels stand level
+    return place(overhangs + 0.07 * DPI)
 
 
 def _outline(part: Any) -> Bbox:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from html import escape
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,6 @@ from ..plots.readouts import Formats
 FITS = {"narrow": 39, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
 GAP = 1.2  # characters between columns
 LONG_WIDTH = 20  # characters that a column of sentences needs
-YEARS = range(1500, 2200)
 
 
 def flat(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
@@ -39,7 +38,7 @@ def html_table(table: pd.DataFrame, formats: Formats) -> str:
     width = 0.0
     for name, values in table.items():
         heading = re.sub(r"^[a-z]{2}", lambda start: start[0].title(), str(name).replace("_", " "))
-        texts = _texts(values, formats.get(str(name)))
+        texts = _texts(values, formats.get(str(name), _plain))
         kind = _kind(texts)
         width += GAP + _least_width(heading, texts, kind)
         header += f'<th scope="col" class="{kind}">{escape(heading)}</th>'
@@ -50,23 +49,16 @@ def html_table(table: pd.DataFrame, formats: Formats) -> str:
     return f'<table class="{fit}">\n<thead><tr>{header}</tr>\n</thead><tbody>{body}</tbody></table>'
 
 
-def _texts(values: "pd.Series[Any]", write: Callable[[Any], str] | None) -> list[str]:
-    if write is None:
-        are_years = values.dtype.kind in "iuf" and values.dropna().isin(YEARS).all()
-        write = _ungrouped if are_years or str(values.name).lower() == "year" else _plain
+def _texts(values: "pd.Series[Any]", write: Callable[[Any], str]) -> list[str]:
     return ["" if is_missing else str(write(value)) for value, is_missing in zip(values, values.isna())]
 
 
-def _ungrouped(value: object) -> str:
-    return _plain(value).replace(",", "") if isinstance(value, Real) else _plain(value)
-
-
 def _plain(value: object) -> str:
-    """Whole numbers in full, others to four digits or to the unit, and dates without a midnight."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    """Numbers to four digits, or to the unit and with commas from five on, and dates without a midnight."""
+    if isinstance(value, Integral) and abs(int(value)) >= 10_000:
         return f"{value:,}"
     if isinstance(value, float):
-        return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
+        return _plain(round(value)) if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return str(value)

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, LinearSegmentedColormap
+from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize, TwoSlopeNorm
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
 
 from ..inputs.checks import flag, quote, real
 from ..outputs.words import level, signed
 from . import style
-from .cells import BATTLE, Points, border, cells_of, contour, frontier, require, slope
+from .cells import BATTLE, Points, border, cells_of, contour, require
+from .labels import name_lines
 from .readouts import readout
 from .scales import SHARES, Scale, Writer, quantile_of, scale_of, writer
 
@@ -23,14 +24,9 @@ Colors = str | Colormap | list[Any] | None
 ROOM_FOR_VALUES = 10  # battles a side
 MOST_VALUES = 2_500
 # Lines on a map are seen against its cells, not the background, so they are dark on white in every style.
-HALO = withStroke(linewidth=3.4, foreground="white", alpha=0.8)
-DOTS = {"dashes": (0.01, 2.4), "dash_capstyle": "round", "linewidth": 2}
-MIDDLES = {  # by a map's column: the column that its line follows, at which value, and the line's name
-    "win": ("win", 0.5, "Even odds"),
-    "loss": ("loss", 0.5, "Even odds"),
-    "std": ("win", 0.5, "Even odds"),
-    "survival": ("survival", 0.5, "Half survive"),
-}
+HALO = partial(withStroke, foreground="white", alpha=0.6)
+CONTOUR = {"linewidth": 0.9, "path_effects": [HALO(linewidth=2.2)]}
+EVEN_ODDS = {"linewidth": 2.2, "path_effects": [HALO(linewidth=3.6)]}
 
 
 def tiles(grid: pd.DataFrame, column: str, ax: Axes, **colors: Any) -> AxesImage:
@@ -54,32 +50,33 @@ def heatmap(
     colorbar: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
-    """One column of a grid, with the line of equal armies and the line where the column favors neither side.
+    """One column of a grid, with the lines of equal armies and of even odds. A margin's map also has its zero line.
 
-    `limit` is where the colors end for a column in armies; give panels the same one to compare them.
+    `limit` is where the colors end, unless the column is a share; give panels the same one to compare them. A margin's
+    colors otherwise run from all the defenders to all the attackers, so that the shorter side is not pale.
     `values` writes each value in its cell, which is the default up to 10 v 10.
     `cmap` is a color map, its name, or a list of colors to blend, from the lowest value to the highest.
     """
     require(grid, column)
     ax = style.current(ax)
     labeled = _has_values(grid, values)
-    largest = grid[column].abs().max()
-    if column in ("mean", "std"):
-        largest = max(largest, 1)
-    scale = scale_of(column, _limit(limit, largest), grid[column].min() < 0)
+    q = quantile_of(column)
+    is_margin = column == "mean" or q is not None
+    scale = scale_of(column, _limit(limit, grid[column].abs().max()), grid[column].min() < 0)
+    if is_margin and limit is None:
+        scale = scale._replace(low=-grid.defenders.max(), high=grid.attackers.max())
     scale = scale._replace(write=writer(grid, column, interval=False))
     _paint(grid, column, scale, labeled, cmap, colorbar, ax)
     _offer(grid, column, scale.label, writer(grid, column), ax)
-    q = quantile_of(column)
-    source, middle, name = MIDDLES.get(column, (column, 0, "Margin 0"))
-    if q and "loss" in grid:
-        name = "Even odds" if q == 0.5 else f"{level(1 - q)} chance to win"
-        _line(border(grid, q), name, ax)
-    elif source in grid:
-        _line(contour(grid, source, middle), name, ax)
-    if column == "win" and not labeled:
-        _note_slope(grid, ax)
-    _legend(ax, labeled)
+    if q == 0.5 and "loss" in grid:
+        _line(border(grid, q), "Even odds", EVEN_ODDS, ax)
+    elif "win" in grid:
+        _line(contour(grid, "win", 0.5), "Even odds", EVEN_ODDS, ax)
+    if is_margin and not (q and "loss" in grid):
+        _line(contour(grid, column, 0), "Margin 0", CONTOUR, ax)
+    elif q and q != 0.5:
+        _line(border(grid, q), f"Wins {level(1 - q)}", CONTOUR, ax)
+    _name_lines(labeled, ax)
     return ax
 
 
@@ -94,7 +91,7 @@ def difference(
     colorbar: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
-    """A column of `grid` minus the same of `baseline`, on a scale centered on zero. Red favors the attacker.
+    """A column of `grid` minus the same of `baseline`, on a scale centered on zero.
 
     Chances and survival differ in percentage points, and so `limit` is in points for them.
     """
@@ -108,7 +105,7 @@ def difference(
     unit = "armies"
     if column in SHARES:
         change = 100 * change
-        unit = "points"
+        unit = "percentage points"
     end = _limit(limit, change.abs().max())
     name = scale_of(column).label
     colors = {"loss": style.DIVERGING.reversed(), "std": style.NEUTRAL}.get(column, style.DIVERGING)
@@ -116,18 +113,18 @@ def difference(
     changes = change.reset_index()
     _paint(changes, column, scale, labeled, cmap, colorbar, ax)
     _offer(changes, column, name, lambda value: f"{signed(value, 1)} {unit}", ax)
-    _legend(ax, labeled)
+    _name_lines(labeled, ax)
     return ax
 
 
-def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float], label: str) -> None:
-    """Dotted lines on a map of this grid, where a column passes each of these levels."""
+def contours(grid: pd.DataFrame, column: str, ax: Axes, levels: Sequence[float], label: str = "{}") -> None:
+    """Thin lines on a map of this grid, where a column passes these levels. In `label`, {} stands for each level."""
     require(grid, column)
     for value in levels:
         points = contour(grid, column, real("levels", value))
-        if len(points):
-            _line(points, label, ax, **DOTS)
-            label = f"_{label}"  # one key in the legend is enough
+        written = level(value) if column in SHARES else f"{value:g}"
+        _line(points, label.replace("{}", written), CONTOUR, ax)
+    _name_lines(ax.get_legend() is not None, ax)
 
 
 def _limit(limit: float | None, largest: float) -> float:
@@ -153,8 +150,9 @@ def _paint(grid: pd.DataFrame, column: str, scale: Scale, labeled: bool, cmap: C
     """The cells, the line of equal armies and the color bar."""
     if isinstance(cmap, list | tuple):
         cmap = LinearSegmentedColormap.from_list("own", cmap)
-    image = tiles(grid, column, ax, cmap=cmap or scale.colors, vmin=scale.low, vmax=scale.high)
-    ends = [0, grid.attackers.max() + 1]
+    norm = TwoSlopeNorm(0, scale.low, scale.high) if scale.low < 0 else Normalize(scale.low, scale.high)
+    image = tiles(grid, column, ax, cmap=cmap or scale.colors, norm=norm)
+    ends = [0, min(grid.attackers.max(), grid.defenders.max()) + 1]
     ax.plot(ends, ends, color=style.INK, gapcolor="white", **style.EQUAL_ARMIES)
     if labeled:
         _write_values(grid, column, scale.write, image, ax)
@@ -182,31 +180,19 @@ def _write_values(grid: pd.DataFrame, column: str, write: Writer, image: AxesIma
     image.callbacks.connect("changed", color)  # as by set_cmap
 
 
-def _line(points: Points, label: str, ax: Axes, **look: Any) -> None:
-    gaps = np.isnan(points[:, 0]).sum()
-    if gaps > 10:  # the many islands of a simulation must not blot out the map
-        look |= {"linewidth": 0.5, "color": style.legible(style.INK)}
-    else:
-        look |= {"path_effects": [HALO], "color": style.INK}
+def _line(points: Points, label: str, look: dict[str, Any], ax: Axes) -> None:
+    if np.isnan(points[:, 0]).sum() > 10:  # the many islands of a simulation must not blot out the map
+        look = {"linewidth": 0.5}
     if len(points):
-        ax.plot(*points.T, label=label, **look)
+        ax.plot(*points.T, label=label, color=style.INK, **look)
 
 
-def _note_slope(grid: pd.DataFrame, ax: Axes) -> None:
-    """Write the slope of the line of even odds in the lower right corner, if no line comes near there."""
-    rise = slope(frontier(grid, "win", 0.5))
-    attackers, defenders = ax.transLimits.inverted().transform((0.4, 0.14))
-    corner = grid.win[(grid.attackers >= attackers) & (grid.defenders <= defenders + 0.5)]
-    if rise is not None and attackers > defenders and corner.min() > 0.9:
-        note = ax.text(0.97, 0.04, f"Even odds: slope {rise:.2f}", transform=ax.transAxes, ha="right", size="small")
-        note.set_bbox({"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.9, "boxstyle": "round,pad=0.3"})
-
-
-def _legend(ax: Axes, labeled: bool) -> None:
-    if labeled:  # inside, it would hide values
+def _name_lines(in_legend: bool, ax: Axes) -> None:
+    """On a map that has its values written in, a name would hide some."""
+    if in_legend:
         style.legend_below(ax)
     else:
-        ax.legend(loc="upper left", frameon=True)
+        name_lines(ax)
 
 
 def _offer(grid: pd.DataFrame, column: str, label: str, write: Writer, ax: Axes) -> None:

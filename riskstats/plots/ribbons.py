@@ -16,7 +16,8 @@ from .scales import quantile_of
 
 COLORS = [style.PURPLE, style.GREEN, style.GOLD, style.GRAY]  # of the ribbons on one Axes, in turn
 ZERO = "Margin 0"
-INSET = "Crossings"
+INSET = "_crossings"  # the label of what only a lone ribbon has
+MOST_MARKS = 5
 
 
 def ribbon(
@@ -68,6 +69,8 @@ def ribbon(
         _guides(near, armies, inset)
         inset.set_yticks([0])
         inset.locator_params("x", nbins=5)
+    if is_plain:
+        _mark_crossings(near if has_inset else margins, rising, inset if has_inset else ax)
     if earlier:
         _remove_inset(ax)
     text = "{attackers} v {defenders}"
@@ -89,6 +92,19 @@ def _crossings(margins: pd.DataFrame) -> slice:
     return slice(max(before[0] - 2, 0), before[-1] + 3) if len(before) else slice(0)
 
 
+def _mark_crossings(margins: pd.DataFrame, rising: bool, ax: Axes) -> None:
+    """Where each quantile has just crossed zero, a dot with the number of armies."""
+    has_crossed = margins > 0 if rising else margins < 0
+    crossing = [q for q in margins if has_crossed[q].any() and not has_crossed[q].iloc[0]]
+    firsts = {has_crossed[q].idxmax(): q for q in crossing if len(crossing) <= MOST_MARKS}
+    for armies, q in firsts.items():
+        point = armies, margins.loc[armies, q]
+        ax.scatter(*point, s=14, color=style.ink(), zorder=3, label=INSET)
+        offset = -5, 5 if rising else -12
+        number = ax.annotate(f"{armies:,}", point, offset, textcoords="offset points", ha="center", size="small")
+        number.set(label=INSET, bbox={"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.8, "pad": 0.6})
+
+
 def _add_inset(rising: bool, ax: Axes) -> Axes:
     """An inset in the empty left corner. The line of equal armies stops short of it."""
     _span_equal_armies([0, 0.6] if rising else [0.42, 1], ax)
@@ -101,8 +117,9 @@ def _add_inset(rising: bool, ax: Axes) -> Axes:
 
 def _remove_inset(ax: Axes) -> None:
     _span_equal_armies([0, 1], ax)
-    for inset in ax.findobj(lambda artist: artist.get_label() == INSET):
-        inset.remove()
+    for artist in ax.get_children():
+        if artist.get_label() == INSET:
+            artist.remove()
 
 
 def _span_equal_armies(heights: list[float], ax: Axes) -> None:
@@ -148,7 +165,7 @@ def _bands(margins: pd.DataFrame, color: ColorType, median: ColorType, ax: Axes)
 
 
 def _guides(margins: pd.DataFrame, equal: int, ax: Axes) -> None:
-    ax.axhline(0, color=style.GRAY, linewidth=1, label=ZERO)
+    ax.axhline(0, color=style.GRAY, linewidth=1.2, label=ZERO)
     if margins.index[0] <= equal <= margins.index[-1]:
         ax.axvline(equal, color=style.ink(), **style.EQUAL_ARMIES)
     ax.margins(x=0.02)

@@ -82,6 +82,7 @@ def color_bar(ax: Axes, colors: ScalarMappable, label: str, ticks: Ticks) -> Non
     """A color bar that belongs to the panel, and so moves with it."""
     beside = ax.inset_axes((1.03, 0, 0.04, 1))
     bar = ax.figure.colorbar(colors, cax=beside, label=label)
+    beside.set_yscale("linear")  # even if the two sides of zero have different lengths
     bar.outline.set_visible(False)
     if ticks:
         ticks(beside.yaxis)

@@ -6,24 +6,25 @@ import shlex
 import signal
 import sys
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Generator, Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import __version__
 from ..parameters import Parameters, notebooks_in
 from ..simulator.many import checked_samples
 from . import folder, kernels
 from .notebooks import CHAPTERS, FOLDER, Notebook, gather
+from .saved import with_saved_values
 from .store import Store
 
 if TYPE_CHECKING:
     from .page.blocks import Part
 
 LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
-SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "08_methods")
+SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "10_methods")
 LINK = re.compile(r'(?s)<a\b[^>]*? href="#([^"]+)"[^>]*>(.*?)</a>')
 UNCHANGED = "Any earlier outputs are unchanged."
 
@@ -31,12 +32,14 @@ UNCHANGED = "Any earlier outputs are unchanged."
 def build(parameters: Parameters) -> None:
     """Write report.html, figures/ and data/ into the output folder, or fail and leave it as it was."""
     out = Path(parameters.output_dir or ".").absolute()
+    notebooks = gather(parameters.notebooks, parameters.chapters)
+    parameters = with_saved_values(parameters, [notebook for notebook in notebooks if notebook.ours])
     _check_simulations(parameters)
     versions = {"riskstats": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES}
     try:
         with kernels.handling_signals(signal.default_int_handler), folder.workspace(out) as new:
-            parts = _chapters(parameters, Store(out), new)
+            parts = _chapters(notebooks, parameters, Store(out), new)
             from .page import render
 
             html = _without_dead_links(render(parts, parameters, versions, new), parts, parameters.chapters)
@@ -61,13 +64,18 @@ def build(parameters: Parameters) -> None:
     print(f"Wrote figures/, data/ and {out / folder.PAGE}")
 
 
-def _chapters(parameters: Parameters, store: Store, new: Path) -> list["Part"]:
+def _chapters(notebooks: list[Notebook], parameters: Parameters, store: Store, new: Path) -> list["Part"]:
     """The parts of the page, in order. Their files are written into `new`."""
-    notebooks = gather(parameters.notebooks, parameters.chapters)
-    for notebook in notebooks:
-        _warn(notebook.unheeded(parameters))
+    values = {notebook: with_saved_values(parameters, [notebook]).for_notebooks() for notebook in notebooks}
     folders = {notebook: new / f".{index}" for index, notebook in enumerate(notebooks)}
-    parts = _take_or_run(folders, parameters, store)
+    parts = {}
+    with closing(_take_or_run(values, folders, store)) as finished:
+        for notebook, how in finished:
+            from .page.blocks import part_of  # slow to load, so it waits until the kernels are at work
+
+            parts[notebook] = part_of(notebook, notebook.cells, values[notebook])
+            print(f"[{len(parts)}/{len(notebooks)}] {notebook.name}: {how}", flush=True)
+            _warn(parts[notebook]["warnings"])
     for notebook, files in folders.items():
         if notebook.ours:  # a reader's other files may not be meant for the page
             parts[notebook]["saved"] = sorted(path.stem for path in files.glob("data/*.csv"))
@@ -75,38 +83,31 @@ def _chapters(parameters: Parameters, store: Store, new: Path) -> list["Part"]:
     return [parts[notebook] for notebook in notebooks]
 
 
-def _take_or_run(folders: dict[Notebook, Path], parameters: Parameters, store: Store) -> dict[Notebook, "Part"]:
-    """Take each notebook from the store, or run it. Each writes into a folder of its own."""
+def _take_or_run(
+    values: dict[Notebook, dict[str, Any]], folders: dict[Notebook, Path], store: Store
+) -> Generator[tuple[Notebook, str], None, None]:
+    """Give each notebook its outputs, from the store or by running it, and say which. Its files go into its folder."""
     started = time.monotonic()
-    parts = {}
-
-    def finish(notebook: Notebook, part: "Part", how: str) -> None:
-        parts[notebook] = part
-        print(f"[{len(parts)}/{len(folders)}] {notebook.name}: {how}", flush=True)
-        _warn(part["warnings"])
-
-    given = {notebook: notebook.declared(parameters.for_notebooks()) for notebook in folders}
-    keys = {notebook: store.key(notebook, given[notebook]) for notebook in folders if notebook.ours}
+    keys = {notebook: store.key(notebook, notebook.declared(values[notebook])) for notebook in folders}
+    kept = []
     jobs = {}
-    for notebook, files in folders.items():
-        part = store.take(keys[notebook], files) if notebook.ours else None
-        if part:
-            finish(notebook, part, "kept from an earlier build")
+    for notebook in sorted(folders, key=lambda notebook: notebook.name not in SLOW):  # so that no core waits at the end
+        if notebook.ours and (outputs := store.take(keys[notebook], folders[notebook])):
+            notebook.set_outputs(outputs)
+            kept.append(notebook)
             continue
         for name in folder.SUBFOLDERS:
-            (files / name).mkdir(parents=True)
-        jobs[notebook] = given[notebook] | notebook.declared({"output_dir": str(files)})
-    slow_first = sorted(jobs, key=lambda notebook: notebook.name not in SLOW)  # so that no core waits at the end
-    with closing(kernels.run_all({notebook: jobs[notebook] for notebook in slow_first})) as results:
+            (folders[notebook] / name).mkdir(parents=True)
+        jobs[notebook] = notebook.declared(values[notebook] | {"output_dir": str(folders[notebook])})
+    with kernels.running(jobs) as results:
+        for notebook in kept:
+            yield notebook, "kept from an earlier build"
         for notebook, executed in results:
-            from .page.blocks import part_of  # slow to load, so it waits until the kernels are at work
-
-            part = part_of(notebook, executed.cells, given[notebook])
-            part["warnings"] += executed.warnings
+            _warn(executed.warnings)
+            notebook.set_outputs(executed.outputs)
             if notebook.ours:
-                store.keep(keys[notebook], part, folders[notebook])
-            finish(notebook, part, f"ran ({time.monotonic() - started:.0f} s)")
-    return parts
+                store.keep(keys[notebook], executed, folders[notebook])
+            yield notebook, f"ran ({time.monotonic() - started:.0f} s)"
 
 
 def _warn(warnings: Iterable[str]) -> None:

@@ -1,67 +1,77 @@
-"""Running one notebook with papermill, in a given kernel."""
+"""Running one notebook: one call of papermill, in a fresh kernel."""
 
+import json
+import sys
+import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
-from papermill.engines import NBClientEngine
+from traitlets.config import Config
 
+from .launcher import notes_of
 from .notebooks import Notebook, in_one_line, tags
 
-# Our chapters share their kernels. Figures are so many small objects that it pays to collect garbage less often.
-RESET = "import gc; gc.set_threshold(100_000); get_ipython().reset()"
-LAST = "pass"  # a cell's plots are drawn when the next cell starts
+KERNEL = "riskstats"
+OUTPUT_PATIENCE = 24 * 3600  # seconds for a cell's output to arrive; with papermill's 4, a busy machine fails a build
 
 
 class Executed(NamedTuple):
-    cells: list[Any]  # the notebook's own, with their outputs
+    outputs: list[list[Any]]  # for each code cell
     warnings: list[str]
+    reads: set[str | None]  # see launcher.py
+    started: float
 
 
-def execute(notebook: Notebook, parameters: Mapping[str, Any], kernel: Any) -> Executed:
-    first = nbformat.v4.new_code_cell(RESET if notebook.ours else "")
-    cells = [first, *notebook.cells, nbformat.v4.new_code_cell(LAST)]
-    prepared = papermill.execute_notebook(
-        nbformat.v4.new_notebook(cells=cells),
-        None,
-        dict(parameters),
-        prepare_only=True,
-        kernel_name="python3",
-        language="python",
-    )
-    own = [cell for cell in prepared.cells[1:-1] if "injected-parameters" not in tags(cell)]
+def execute(notebook: Notebook, parameters: Mapping[str, Any], connection_file: Path) -> Executed:
+    started = time.time()
+    begun: dict[str, Any] = {}  # cells by id. papermill returns none after an error, even one that a tag allows.
+    connection = {"connection_file": str(connection_file)}
+    if sys.platform != "win32":
+        connection["transport"] = "ipc"  # kernels that start together can pick the same TCP port
     try:
-        # Unlike `execute_notebook`, the engine leaves errors to us: one that a cell's tag allows is no failure.
-        NBClientEngine.execute_notebook(prepared, "python3", progress_bar=False, km=kernel)
+        papermill.execute_notebook(
+            nbformat.v4.new_notebook(cells=notebook.code_cells),
+            None,
+            dict(parameters),
+            kernel_name=KERNEL,
+            language="python",
+            progress_bar=False,
+            resources={"metadata": {"path": str(notebook.folder)}},  # `cwd` would move every thread of the build
+            config=Config(KernelManager=Config(connection)),
+            iopub_timeout=OUTPUT_PATIENCE,
+            shutdown_kernel="immediate",
+            on_cell_execute=lambda cell, cell_index: begun.update({cell.id: cell}),
+        )
+    except papermill.PapermillExecutionError:
+        pass  # judged below
     except DeadKernelError:
-        raise notebook.failure(_last_started(own), "the kernel died, perhaps for lack of memory") from None
+        raise notebook.failure(_last(notebook, begun), "the kernel died, perhaps for lack of memory") from None
     except Exception as error:  # such as a kernel that does not start
         raise ChildProcessError(f"{notebook.name}.ipynb could not be run: {in_one_line(error)}") from None
-    finally:
-        kernel.close_clients()
-    warnings = []
-    for cell in prepared.cells:
-        if cell.metadata.papermill["exception"]:
-            warnings.append(_why_it_stopped(notebook, _last_started(own), cell))
-    for cell in own:
-        if cell.cell_type == "code":
-            cell.outputs = _with_prints_joined(cell.outputs)
-    return Executed(own, warnings)
+
+    stopped_by = [cell for cell in begun.values() if _errors(cell) and "raises-exception" not in tags(cell)]
+    warnings = [_why_it_stopped(notebook, _last(notebook, begun), cell) for cell in stopped_by]
+    outputs = [_with_prints_joined(begun.get(cell.id, cell).outputs) for cell in notebook.code_cells]
+    reads = set(notes_of(connection_file).read_text(encoding="ascii").splitlines())
+    return Executed(outputs, warnings, set(map(json.loads, reads)), started)
 
 
-def _last_started(cells: list[Any]) -> int:
-    started = [index for index, cell in enumerate(cells) if cell.metadata.papermill["start_time"]]
-    return max(started, default=0)
+def _errors(cell: Any) -> list[Any]:
+    return [output for output in cell.outputs if output.output_type == "error"]
+
+
+def _last(notebook: Notebook, begun: Mapping[str, Any]) -> int:
+    """The index of the last cell that began to run."""
+    return max((index for index, cell in enumerate(notebook.cells) if cell.id in begun), default=0)
 
 
 def _why_it_stopped(notebook: Notebook, index: int, cell: Any) -> str:
     """A warning if the cell called `sys.exit()` without an error code. Anything else is raised as a failure."""
-    errors = [output for output in cell.outputs if output.output_type == "error"]
-    if not errors:
-        raise notebook.failure(index, "it ended in an error")
-    error = errors[-1]
+    error = _errors(cell)[-1]
     if error.ename != "SystemExit" or error.evalue not in ("", "0", "None"):
         raise notebook.failure(index, f"{error.ename}: {error.evalue}")
     for output in cell.outputs:

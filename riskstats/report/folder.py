@@ -80,7 +80,7 @@ def merge(files: Path, new: Path, author: str) -> None:
 
 def publish(new: Path, out: Path, record: dict[str, Any]) -> Changes:
     """Move the new outputs into place. `workspace` undoes it if this fails."""
-    checksums = {name: _checksum(path) for name, path in sorted(files_in(new).items())}
+    checksums = {name: checksum(path) for name, path in sorted(files_in(new).items())}
     text = json.dumps({"format": FORMAT, **record, "files": checksums}, indent=2)
     (new / RECORD).parent.mkdir(exist_ok=True)
     (new / RECORD).write_text(text + "\n", encoding="utf-8", newline="\n")
@@ -111,7 +111,7 @@ def publish(new: Path, out: Path, record: dict[str, Any]) -> Changes:
 
 
 def _is_one_of(path: Path, *checksums: str | None) -> bool:
-    return path.is_file() and not path.is_symlink() and _checksum(path) in checksums
+    return path.is_file() and not path.is_symlink() and checksum(path) in checksums
 
 
 def _free_name(path: Path) -> Path:
@@ -160,9 +160,9 @@ def _made_earlier(out: Path) -> dict[str, str]:
     except (OSError, ValueError, TypeError, KeyError):
         return {}
     inside = [name for name in files if not Path(name).anchor and ".." not in Path(name).parts]
-    return {name: files[name] for name in inside} | {RECORD: _checksum(out / RECORD)}
+    return {name: files[name] for name in inside} | {RECORD: checksum(out / RECORD)}
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

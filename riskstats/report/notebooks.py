@@ -2,30 +2,24 @@
 
 import ast
 import re
-import shlex
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Mapping
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import nbformat
 
-from ..parameters import CHAPTER_GROUPS, Parameters, as_flag, as_variable, notebooks_in, read
+from ..parameters import CHAPTER_GROUPS, DEFAULTS, notebooks_in
+from .launcher import PACKAGE
 
 CHAPTERS = list(CHAPTER_GROUPS)
-PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries its notebooks; an editable install uses the checkout's.
 FOLDER = next(iter(PACKAGE.glob("report/chapters")), PACKAGE.parent / "notebooks")
 
 
 def tags(cell: Any) -> set[str]:
     return set(cell.metadata.get("tags", []))
-
-
-def is_collapsed(cell: Any) -> bool:
-    """Whether JupyterLab hides the cell's source."""
-    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
 
 
 def in_one_line(problem: object) -> str:
@@ -50,30 +44,32 @@ class Notebook:
         for cell in self.cells:
             if "exercise" in tags(cell) and not exercises:
                 cell.source = ""
+        self.code_cells = [cell for cell in self.cells if cell.cell_type == "code"]
         source = next((cell.source for cell in self.cells if "parameters" in tags(cell)), "")
-        self._saved = _assignments(source)
+        self._assigned = _assignments(source)
 
     def declared(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the parameters that its `parameters` cell assigns."""
-        return {name: value for name, value in parameters.items() if name in self._saved}
+        return {name: value for name, value in parameters.items() if name in self._assigned}
 
-    def unheeded(self, parameters: Parameters) -> Iterator[str]:
-        """A warning for each value that was saved in the notebook, and that this build replaces with the default."""
-        defaults = read({})
-        for name in self.declared(parameters.for_notebooks()):
-            default = getattr(defaults, name)
+    def saved(self, given: Container[str] = ()) -> dict[str, Any]:
+        """The parameters that someone has changed in its `parameters` cell, but for those that are `given`."""
+        values = {}
+        for name, code in self._assigned.items():
+            if name not in DEFAULTS or name in given:
+                continue
             try:
-                value = ast.literal_eval(self._saved[name])
-                is_default = getattr(read({name: value}), name) == default
-            except (SyntaxError, TypeError, ValueError):  # computed, or not a value that the report takes
-                value = "..."
-                is_default = False
-            if not is_default and getattr(parameters, name) == default:
-                typed = shlex.quote(str(value))
-                yield (
-                    f"{self.name}.ipynb sets {name} = {self._saved[name]}, but a build takes its parameters from the "
-                    f"command line: make report {as_variable(name)}={typed}, or {as_flag(name)} {typed}"
-                )
+                value = eval(code, {})
+            except Exception:
+                problem = f"sets {name} = {code}, which a build cannot work out; write the value itself"
+                raise ChildProcessError(f"{self.name}.ipynb {problem}") from None
+            if value is not None and repr(value) != repr(DEFAULTS[name]):
+                values[name] = value
+        return values
+
+    def set_outputs(self, outputs: list[list[Any]]) -> None:
+        for cell, own in zip(self.code_cells, outputs, strict=True):
+            cell.outputs = nbformat.from_dict(own)
 
     def failure(self, index: int, cause: object) -> ChildProcessError:
         return ChildProcessError(f"{self.name}.ipynb failed in {self._cell_name(index)}: {in_one_line(cause)}")
@@ -107,7 +103,7 @@ def _assignments(source: str) -> dict[str, str]:
 def _bare(cell: Any) -> Any:
     """A cell with only what a build reads of it."""
     kind = cell.cell_type if cell.cell_type in ("code", "markdown") else "raw"
-    metadata = {"tags": sorted(tags(cell)), "jupyter": {"source_hidden": is_collapsed(cell)}}
+    metadata = {"tags": sorted(tags(cell))}
     bare = nbformat.from_dict({"id": uuid4().hex, "cell_type": kind, "source": cell.source, "metadata": metadata})
     if kind == "code":
         bare.update(outputs=[], execution_count=None)

@@ -1,14 +1,13 @@
-"""Chapters kept from earlier builds, each as a zip file of its part of the page and the files that it wrote.
+"""Chapters kept from earlier builds, each as a zip file of its cells' outputs and the files that it wrote.
 
-A chapter's key covers what it can depend on: its notebook, the parameters that it declares, the files beside it and
-those that it names, this package's source, and the installed versions of everything else. An entry that is damaged
-or missing is simply run again.
+An entry's name is a checksum of the chapter's code, its parameters, this package and the installed versions of
+everything else. The entry also lists the other files that the chapter read, and is used only while they are unchanged.
+One that is damaged or missing is simply run again.
 """
 
 import hashlib
 import json
 import platform
-import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -16,11 +15,12 @@ from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 from zipfile import ZipFile
 
-from .folder import files_in
-from .notebooks import CHAPTERS, FOLDER, PACKAGE, Notebook
+from .execute import Executed
+from .folder import checksum, files_in
+from .launcher import PACKAGE
+from .notebooks import FOLDER, Notebook
 
 NAME = ".riskstats-store"
 MOST_BYTES = 50_000_000  # the least recently used entries go first
@@ -35,37 +35,43 @@ class Store:
         self._setting = [self._source, sys.version, platform.platform(), installed]
 
     def key(self, notebook: Notebook, parameters: Mapping[str, Any]) -> str:
-        cells = [(cell.cell_type, cell.source, cell.metadata, cell.get("attachments")) for cell in notebook.cells]
-        inputs = [notebook.name, cells, parameters, _files_at_hand(notebook), self._setting]
+        code = [(cell.source, cell.metadata) for cell in notebook.code_cells]
+        inputs = [str(notebook.folder), code, parameters, self._setting]
         return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
     def take(self, key: str, files: Path) -> Any:
-        """A kept chapter's part of the page, with its files written into `files`; or None.
+        """A kept chapter's outputs, with its files written into `files`; or None.
 
         The current folder's store is read too, since `make report` builds there and `make report SIZE=40` elsewhere.
         """
         for path in (self.folder / f"{key}.zip", Path(NAME, f"{key}.zip")):
             try:
                 with ZipFile(path) as entry:  # zip checks each file's checksum as it reads
-                    part, names = json.loads(entry.read(key))
+                    outputs, names, reads = json.loads(entry.read(key))
+                    if any(_state(Path(name)) != state for name, state in reads.items()):
+                        continue
                     entry.extractall(files, names)
                 path.touch()
-                return part
+                return outputs
             except Exception:  # damage shows as many kinds of error
                 shutil.rmtree(files, ignore_errors=True)
         return None
 
-    def keep(self, key: str, part: Any, files: Path) -> None:
-        """Keep a chapter if there is room. A build never fails for the store's sake."""
+    def keep(self, key: str, executed: Executed, files: Path) -> None:
+        """Keep a chapter if there is room, and if we know what it read. A build never fails for the store's sake."""
         written = files_in(files)
         size = sum(path.stat().st_size for path in written.values())
-        if size > MOST_BYTES / 2 or _source() != self._source:
+        if size > MOST_BYTES / 2 or executed.warnings or None in executed.reads or _source() != self._source:
             return
+        reads = [Path(name) for name in executed.reads if name and not Path(name).is_relative_to(files)]
         with suppress(OSError):
+            states = {str(path): _state(path) for path in reads}
+            if any(path.exists() and path.stat().st_mtime > executed.started for path in reads):
+                return  # the chapter may have seen an earlier state
             self.folder.mkdir(exist_ok=True)
             (self.folder / ".gitignore").write_text("*\n")
             with ZipFile(self.folder / f"{key}.zip", "w") as entry:
-                entry.writestr(key, json.dumps([part, list(written)]))
+                entry.writestr(key, json.dumps([executed.outputs, list(written), states]))
                 for name, path in written.items():
                     entry.write(path, name)
             self._trim()
@@ -79,24 +85,14 @@ class Store:
                 path.unlink()
 
 
-def _source() -> str:
-    """A checksum of the package, without the notebooks that a wheel carries."""
-    checksum = hashlib.sha256()
-    for path in sorted(PACKAGE.rglob("*.*")):
-        if "__pycache__" not in path.parts and path.parent != FOLDER and path.is_file():
-            checksum.update(path.read_bytes() + b"\0")
-    return checksum.hexdigest()
+def _source() -> list[str]:
+    """The checksums of the package's files, without the notebooks that a wheel carries."""
+    paths = files_in(PACKAGE).values()
+    return [checksum(path) for path in paths if "__pycache__" not in path.parts and path.parent != FOLDER]
 
 
-def _files_at_hand(notebook: Notebook) -> dict[str, tuple[int, int]]:
-    """The size and time of each file that someone who edits the notebook may have made it read."""
-    beside = files_in(notebook.folder)
-    names = {name for name in beside if not re.search(r"(^|/)(\.|__pycache__)|\.ipynb$", name)}
-    for cell in notebook.cells:
-        names.update(re.findall(r"""(?<=["'(])[^"'()\n?]+\.\w+(?=["')? ])""", unquote(cell.source)))
-    stamps = {}
-    for name in sorted(names - {f"{chapter}.ipynb" for chapter in CHAPTERS}):
-        with suppress(OSError, RuntimeError, ValueError):  # most quoted words are no file's name
-            status = (notebook.folder / Path(name).expanduser()).stat()
-            stamps[name] = (status.st_size, status.st_mtime_ns)
-    return stamps
+def _state(path: Path) -> Any:
+    """A file's checksum, the visible names in a folder, or None for what is missing."""
+    if path.is_dir():
+        return sorted(each.name for each in path.iterdir() if not each.name.startswith((".", "__pycache__")))
+    return checksum(path) if path.is_file() else None

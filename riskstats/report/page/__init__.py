@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from ...outputs.words import count, level
 from ...parameters import Parameters, as_variable
-from ...rules import named_rules
+from ...rules import Rules, named_rules
 from .. import calculator, livemap
 from ..templates import filled
 from .blocks import Part
@@ -27,18 +27,20 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         _check_files(part, folder)
         blocks += part["blocks"]
         glyphs |= part["glyphs"]
-    kinds: Counter[str] = Counter()
+    numbered: Counter[str] = Counter()
     for block in blocks:
-        kinds[block["kind"]] += 1
-        block["number"] = kinds[block["kind"]]
+        block["number"] = None
+        if not block.get("is_folded"):  # or the numbers that a reader sees would jump
+            numbered[block["kind"]] += 1
+            block["number"] = numbered[block["kind"]]
         if block["kind"] == "sheet":
             block["pdf"] = b64encode((folder / block["file"]).read_bytes()).decode()
     shown = {block.get("data") for block in blocks}
     saved = [name for part in parts for name in part.get("saved", [])]
     unshown = [{"kind": "table", "data": name} for name in saved if name not in shown]
     anchors = {heading["anchor"] for part in parts for heading in part["headings"]}
-    has_calculator = "calculator" in kinds
-    has_live_map = "live-map" in kinds
+    has_calculator = any(block["kind"] == "calculator" for block in blocks)
+    first_live_map = next((block for block in blocks if block["kind"] == "live-map"), None)
     return filled(
         Path(__file__).with_name("page.html"),
         groups=[(name, list(members)) for name, members in groupby(parts, lambda part: part["group"])],
@@ -47,10 +49,12 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         tables=_tables(blocks + unshown, folder),
         unshown=unshown,
         glyphs="".join(glyphs.values()),
-        shared=calculator.render_shared(parameters) if has_calculator or has_live_map else "",
+        shared=calculator.render_shared(parameters) if has_calculator or first_live_map else "",
         calculator=calculator.render(parameters, anchors) if has_calculator else "",
-        live_map=livemap.render(parameters, has_calculator) if has_live_map else "",
+        live_map=livemap.render(parameters, has_calculator) if first_live_map else "",
+        first_live_map=first_live_map,
         parameters=parameters,
+        is_classic=parameters.rules == Rules(),
         settings=_settings(parameters),
         versions=versions,
         named=named_rules(),

@@ -1,0 +1,36 @@
+"""Parameters that were changed in a notebook and saved there. They hold unless the command line gives others."""
+
+from collections.abc import Iterable
+
+from ..parameters import Parameters, as_flag, read
+from .notebooks import Notebook
+
+
+def with_saved_values(parameters: Parameters, notebooks: Iterable[Notebook]) -> Parameters:
+    """The parameters, with the notebooks' values in place of the defaults."""
+    saved: dict[str, object] = {}
+    sources: dict[str, str] = {}  # the notebook that each value is from
+
+    def spell(name: str) -> str:
+        return f"{name} in {sources[name]}" if name in sources else as_flag(name)
+
+    def meaning(name: str, value: object) -> object:
+        return getattr(read({name: value}, spell), name)
+
+    for notebook in notebooks:
+        for name, value in notebook.saved(parameters.given).items():
+            source = f"{notebook.name}.ipynb"
+            if (
+                name in saved
+                and repr(value) != repr(saved[name])
+                and meaning(name, value) != meaning(name, saved[name])
+            ):
+                raise ValueError(
+                    f"{sources[name]} sets {name} = {saved[name]!r}, but {source} sets {value!r}; "
+                    f"make them agree, or give {name} on the command line"
+                )
+            saved[name] = value
+            sources[name] = source
+    for name, source in sources.items():
+        print(f"Using {name} = {saved[name]!r}, as saved in {source}")
+    return read({**saved, **parameters.given}, spell)
