@@ -6,10 +6,13 @@ from html import unescape
 import nbformat
 import pytest
 import sympy
+from browsers import chromium_only, publish
 from builds import write_notebook
 
 from riskstats.report.notebooks import Notebook
 from riskstats.report.page.blocks import part_of
+
+pytest_plugins = ["browsers"]
 
 
 @pytest.fixture
@@ -167,12 +170,61 @@ def test_plain_html_passes(part):
         ('<img src="https://example.invalid/x.png">', "<img", "only links to the picture"),
         ('<video src="film.mp4"></video>', "film", "film.mp4"),
         ('<b style="background:url(x.png)">a</b>', "x.png", "x.png"),
+        ('<b style="background:URL(x.png)">a</b>', "x.png", "x.png"),
+        ('<b style="background:&#117;rl(x.png)">a</b>', "x.png", "x.png"),
+        ('<svg><rect fill="url(x.svg#a)"/></svg>', "x.svg", "x.svg"),
+        ('<link rel="stylesheet" href="x.css">', "x.css", "<link>"),
     ],
 )
 def test_nothing_runs_or_loads_and_the_build_says_so(part, html, gone, warning):
     for made in (part(f"md:{html}"), part("x", outputs={"x": {"text/html": html}})):
         assert gone not in html_of(made)
         assert [warning in each for each in made["warnings"]] == ([] if warning is None else [True])
+
+
+LOADING_STYLES = [
+    "b { background: url(pic.png) }",
+    "b { background: URL( 'pic.png' ), url(data:,) }",
+    'b { background: image-set("pic.png" 1x) }',
+    "b { background: -webkit-image-set('pic.png' 1x) }",
+    r"b { background: \75 rl(pic.png) }",
+    r"b { background: u\rl(pic.png) }",
+    "b { --mine: url(pic.png); background: var(--mine) }",
+    "@media screen { b::before { content: url(pic.png) } }",
+    '@import "pic.css";',
+    "@import url('https://example.invalid/pic?weights=400;700');",
+    "@font-face { font-family: mine; src: url(pic.woff) } b { font-family: mine }",
+]
+
+
+def styled(part, sheet):
+    return part("x", outputs={"x": {"text/html": f"<style>{sheet} b {{ color: rgb(1, 2, 3) }}</style><b>a</b>"}})
+
+
+@pytest.mark.parametrize("sheet", LOADING_STYLES)
+def test_a_style_that_would_load_a_file_is_left_out_with_a_warning(part, sheet):
+    made = styled(part, sheet)
+    (warning,) = made["warnings"]
+    assert "pic" in warning and "pic" not in html_of(made)
+
+
+@chromium_only  # Firefox reports no request for a file
+def test_the_page_loads_nothing_and_keeps_the_rest_of_a_style_sheet(part, visit, tmp_path):
+    page = visit("about:blank")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    for sheet in LOADING_STYLES:
+        page.goto(publish(tmp_path, styled(part, sheet)))
+        assert page.eval_on_selector(".output-html b", "(b) => getComputedStyle(b).color") == "rgb(1, 2, 3)", sheet
+    assert {url.rpartition("/")[2] for url in asked if not url.startswith("data:")} == {"report.html"}
+
+
+@pytest.mark.parametrize(
+    "style", ["background: url('data:image/png;base64,YWJj')", r"content: '\25B8'; top: calc(1px)"]
+)
+def test_a_style_that_loads_nothing_stays(part, style):
+    made = part("x", outputs={"x": {"text/html": f'<style>b {{ {style} }}</style><b style="{style}">a</b>'}})
+    assert (html_of(made).count(style), made["warnings"]) == (2, [])
 
 
 @pytest.mark.parametrize("name", ["int", "Vector", "mean", "filter", "my-name"])

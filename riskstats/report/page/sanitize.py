@@ -18,10 +18,18 @@ _WRAPPERS = {"html", "head", "body", "meta"}  # their loss is none
 _NOT_TEXT = {"script", "style", "iframe", "title", "template", "noscript"}  # these go with their contents
 _TAG = re.compile(r"""(?s)<!--.*?-->|</?([a-zA-Z][\w-]*)(?:[^<>"]|"[^"]*")*>""")
 _PROSE_TAG = re.compile(r"<([a-zA-Z]+\s+([\w.]+)(?:\s[^<>=]*)?)>")  # as in: if a<b and c>d
+_CSS_ATTRIBUTES = {"style", "fill", "stroke"}
+_CSS_STATEMENT = re.compile(r"(?:\([^()]*\)|[^;{}])+")  # a semicolon within brackets is part of an address
+_CSS_LOADS = re.compile(
+    r"""(?ix) @import | image-set\( | \bsrc\(
+    | url\( (?! \s* ["']? (?: data: | \# ) )
+    | \\ [\w\s-]* \(  # an escape can spell any of these
+    """
+)
 
 
 def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[str]]:
-    """Well-formed HTML, and the tags that were removed.
+    """Well-formed HTML, and what was removed from it: tags, and styles that would load a file.
 
     An output may have style sheets, as a styled DataFrame does. They are confined to the outputs.
     """
@@ -31,14 +39,30 @@ def sanitized(html: str, rewrite: Rewrite, is_output: bool) -> tuple[str, list[s
     unknown = removed - _NOT_TEXT
     if not is_output:
         removed |= {words for words, second in _PROSE_TAG.findall(html) if second not in _ATTRIBUTES.split()}
+    left_out = [f"<{tag}>" for tag in sorted(removed)]
+
+    def offline(statement: re.Match[str]) -> str:
+        if not _CSS_LOADS.search(statement[0]):
+            return statement[0]
+        left_out.append(f"the style {statement[0].strip()[:80]}, which loads another file")
+        return ""
+
+    def attribute_value(tag: str, attribute: str, value: str) -> str | None:
+        if attribute in _CSS_ATTRIBUTES:
+            return _CSS_STATEMENT.sub(offline, value)
+        return rewrite(tag, attribute, value)
+
+    def confined(sheet: re.Match[str]) -> str:
+        return f"<style>.output-html {{{_CSS_STATEMENT.sub(offline, sheet[1])}}}</style>"
+
     clean = nh3.clean(
         _TAG.sub(lambda tag: "" if (tag[1] or "").lower() in unknown else tag[0], html),
         tags=allowed,
         clean_content_tags=_NOT_TEXT - allowed,
         attributes={"*": set(_ATTRIBUTES.split())},
-        attribute_filter=rewrite,
+        attribute_filter=attribute_value,
         url_schemes=_SCHEMES,
         link_rel=None,
     )
-    clean = re.sub(r"(?s)(<style\b[^>]*>)(.*?)</style>", r"\1.output-html {\2}</style>", clean)
-    return clean.replace("&nbsp;", "\N{NO-BREAK SPACE}"), sorted(removed)
+    clean = re.sub(r"(?s)<style\b[^>]*>(.*?)</style>", confined, clean)
+    return clean.replace("&nbsp;", "\N{NO-BREAK SPACE}"), left_out

@@ -125,17 +125,14 @@ class Typesetter:
                 return self._target(value)
             if attribute in ("id", "name") and not is_output:
                 return self.new_anchor(value)
-            loads_a_file = (
-                tag in ("audio", "video", "source", "input") and attribute == "src" and not value.startswith("data:")
-            )
-            if loads_a_file or (attribute == "style" and "url(" in value):
+            if tag in ("audio", "video", "source", "input") and attribute == "src" and not value.startswith("data:"):
                 self.warnings.append(f"the page leaves out {value[:80]}, which is another file")
                 return None
             return value
 
-        html, removed = sanitized(html, rewrite, is_output)
-        if removed:
-            self.warnings.append("the page leaves out " + ", ".join(f"<{tag}>" for tag in removed))
+        html, left_out = sanitized(html, rewrite, is_output)
+        if left_out:
+            self.warnings.append("the page leaves out " + "; ".join(left_out))
         html = re.sub(r"(?s)<a>(.*?)</a>", r"\1", html)
         return re.sub(r"""<img\b(?:[^>"]|"[^"]*")*>""", self._picture, html)
 
