@@ -66,10 +66,6 @@
   addEventListener("hashchange", () => {
     if (!history.state?.place) unfold(location.hash); // or else places.js knows where the reader was
   });
-  addEventListener("click", ({ target }) => {
-    const link = target.closest("a[href^='#']");
-    if (link?.hash === location.hash) unfold(link.hash); // which changes no address
-  });
   unfold(location.hash);
 
   addEventListener("beforeprint", () => {

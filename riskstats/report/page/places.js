@@ -4,9 +4,9 @@
   const topOf = (block) => block.getBoundingClientRect().top;
   const isShown = (block) => !block.parentElement.closest("details:not([open])") && block.getClientRects().length > 0;
 
-  function keep(place) {
+  function keep(place, address) {
     try {
-      history.replaceState({ ...history.state, place }, "");
+      history.replaceState({ ...history.state, place }, "", address);
     } catch {
       // Then Back is the browser's own.
     }
@@ -14,9 +14,11 @@
 
   function noteThePlace({ target, ctrlKey, metaKey, shiftKey }) {
     const link = target.closest("a[href^='#'], #live-send");
-    if (!link || link.hash === location.hash || ctrlKey || metaKey || shiftKey) return;
+    if (!link || ctrlKey || metaKey || shiftKey) return;
     const index = blocks.findLastIndex((block) => isShown(block) && topOf(block) < innerHeight / 2);
-    if (index >= 0) keep({ index, top: topOf(blocks[index]) });
+    const place = index >= 0 ? { index, top: topOf(blocks[index]) } : null;
+    // A link to the address that is already open would give Back no step, so this entry gives up its anchor.
+    keep(place, link.hash === location.hash ? location.href.split("#")[0] : location.href);
   }
   addEventListener("click", noteThePlace, { capture: true });
 
