@@ -190,6 +190,31 @@ def accessibility_faults(page, selector="html"):
     return [f"{fault['id']}: {node['html']}: {node['failureSummary']}" for fault in faults for node in fault["nodes"]]
 
 
+def layout_faults(page, selector="#calculator"):
+    """The texts that reach outside this part of the page, or lie on another text."""
+    script = """(selector) => {
+        const root = document.querySelector(selector);
+        const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+        const lines = [];
+        while (walker.nextNode()) {
+            const node = walker.currentNode;
+            if (!node.data.trim() || node.parentElement.closest("select, details, #calc-spoken, .die")) continue;
+            if (getComputedStyle(node.parentElement).visibility === "hidden") continue;
+            const range = new Range();
+            range.selectNodeContents(node);
+            for (const { left, right, top, height } of range.getClientRects()) {
+                lines.push({ text: node.data, left, right, top: top + height / 4, bottom: top + (3 * height) / 4 });
+            }
+        }
+        const frame = root.getBoundingClientRect();
+        const meet = (x, y) => x.left < y.right - 1 && y.left < x.right - 1 && x.top < y.bottom && y.top < x.bottom;
+        const isOutside = (line) => line.left < frame.left || line.right > frame.right;
+        const isCovered = (line) => lines.some((other) => other !== line && meet(line, other));
+        return lines.filter((line) => isOutside(line) || isCovered(line)).map((line) => line.text);
+    }"""
+    return page.evaluate(script, selector)
+
+
 def slide(page, start, end, *, rest=0.0):
     """Put a finger on an (x, y) of the window, rest so many seconds, move to another and lift it. Chromium only."""
     screen = page.context.new_cdp_session(page)

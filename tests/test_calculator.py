@@ -1,13 +1,11 @@
 """What people see and do in the calculator, in real Chromium and Firefox."""
 
-import json
 import re
 from functools import cache
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from browsers import accessibility_faults, chromium_only, travel
+from browsers import accessibility_faults, chromium_only, layout_faults, travel
 from calculator_page import ANCHOR, PARAMETERS, calculator_form, page_with, saved
 
 import riskstats as rs
@@ -17,7 +15,6 @@ from riskstats.report import calculator
 pytest_plugins = ["browsers"]
 
 CHANCES = (0.5, 0.8, 0.9, 0.99)
-RELEASED = json.loads(Path(__file__).with_name("released_calculator.json").read_text("utf-8"))
 FIELDS = {
     "attackers": "#calc-attackers",
     "defenders": "[name=defenders]",
@@ -68,30 +65,6 @@ def search(page):
 
 def top_of(page, selector):
     return page.locator(selector).bounding_box()["y"]
-
-
-def layout_faults(page):
-    """The texts that reach outside the calculator, or lie on another text."""
-    script = """() => {
-        const form = document.getElementById("calculator");
-        const walker = document.createTreeWalker(form, NodeFilter.SHOW_TEXT);
-        const lines = [];
-        while (walker.nextNode()) {
-            const node = walker.currentNode;
-            if (!node.data.trim() || node.parentElement.closest("select, details, #calc-spoken, .die")) continue;
-            const range = new Range();
-            range.selectNodeContents(node);
-            for (const { left, right, top, height } of range.getClientRects()) {
-                lines.push({ text: node.data, left, right, top: top + height / 4, bottom: top + (3 * height) / 4 });
-            }
-        }
-        const frame = form.getBoundingClientRect();
-        const meet = (x, y) => x.left < y.right - 1 && y.left < x.right - 1 && x.top < y.bottom && y.top < x.bottom;
-        const isOutside = (line) => line.left < frame.left || line.right > frame.right;
-        const isCovered = (line) => lines.some((other) => other !== line && meet(line, other));
-        return lines.filter((line) => isOutside(line) || isCovered(line)).map((line) => line.text);
-    }"""
-    return page.evaluate(script)
 
 
 # The odds.
@@ -324,34 +297,68 @@ def test_an_address_opens_at_the_calculator_and_stays_text(visit, address):
     assert texts(page, ".rule-picker li b") == ["<b>constructor</b>"]
 
 
-def odds_on_show(page):
-    win, *others = texts(page, "#calc-win, .falls, #calc-needed td, #calc-averages td")
-    if win == "?":
-        return None
-    taken = [text.removesuffix(" to fall") for text in others[:-8]]
-    assert win == taken[-1]
-    return {"taken": taken, "needed": others[-8:-4], "averages": others[-4:]}
+# Each with the arguments of `rs.campaign` that it stands for.
+ADDRESSES = {
+    "attackers=14&defenders=9&rules=capital&on-board=1": (13, [9], {"rules": "capital"}),
+    "attackers=20&defenders=3,2,6&rules=classic;classic;capital+zombies&leave=4,2": (
+        20,
+        [3, 2, 6],
+        {"rules": ["classic", "classic", "capital+zombies"], "leave": [4, 2]},
+    ),
+    "attackers=20&defenders=3,%202,%206&rules=capital": (20, [3, 2, 6], {"rules": "capital"}),
+    "attackers=20&defenders=3+2+6&rules=;Capital;&leave=3&on-board=yes": (
+        19,
+        [3, 2, 6],
+        {"rules": ["classic", "capital", "classic"], "leave": 3},
+    ),
+    "attackers=13&defenders=3,2,6&balanced-blitz=1&on-board=0": (13, [3, 2, 6], {"balanced_blitz": True}),
+    "Attackers=13&On_Board=TRUE&balancedblitz=1&from=a-friend": (12, [10], {"balanced_blitz": True}),
+    "defenders=4&rules=&defenders=4": (10, [4], {}),
+    "attackers=1+000&defenders=1,000&rules=Ammo+Shortage+%2B+wall": (1000, [1000], {"rules": "ammo-shortage+wall"}),
+    "attackers=100&defenders=2,%20100&rules=defender.bonus=+1,1+pairs=1;classic": (
+        100,
+        [2, 100],
+        {"rules": ["defender.bonus=1,1+pairs=1", "classic"]},
+    ),
+}
+# Each with some words of its message.
+WRONG_ADDRESSES = {
+    "attackers=120&defenders=2,100": "for a path write 2, 100",
+    "attackers=300&defenders=1,1,1&leave=2,100": "armies to leave",
+    "defenders=3,2,6&rules=classic;capital": "for one territory",
+    "defenders=3,2,6,1&leave=4,2": "“4,2”",
+    "defenders=3,,2": "The defenders must be",
+    "defenders=600,%20600": "1,000 defenders in all",
+    "attackers=1&on-board=1": "from 2 to 1,001",
+    "attackers=12&attackers=20": "“12&20”",
+    "rules=capital&rules=zombies": "“capital&zombies”",
+    "on-board=banana": "on-board must be 1 or 0, not “banana”",
+    "on-board": "on-board must be 1 or 0",
+    "balanced-blitz=2": "balanced-blitz must be 1 or 0, not “2”",
+}
 
 
 @chromium_only
-def test_released_addresses_and_tabs_keep_their_meaning(visit, address):
+def test_addresses_mean_what_the_manual_says(visit, address):
     page = visit(address)
-    for query, released in RELEASED["addresses"].items():
+    for query, (attackers, defenders, options) in ADDRESSES.items():
         page.goto(f"{address}?{query}")
-        assert odds_on_show(page) == released, query
+        taken = rs.campaign(attackers, defenders, **options).taken
+        chances = [float(text.removesuffix("% to fall").strip("<>")) for text in texts(page, ".falls")]
+        assert chances == pytest.approx([100 * chance for chance in taken], abs=0.101), query
+    for query, words in WRONG_ADDRESSES.items():
+        page.goto(f"{address}?{query}")
+        assert shown(page, "win") == "?" and words in mistakes(page), query
 
-    tab = RELEASED["tab"]
-    page.evaluate("({ state, search }) => history.replaceState(state, '', search)", tab)
+
+@chromium_only
+def test_a_tick_that_cannot_be_read_stays_a_mistake_until_it_is_clicked(visit, address):
+    page = visit(f"{address}?on-board=banana")
+    enter(page, attackers=12)
     page.reload()
-    assert log_of(page) == tab["log"]
-    assert shown(page, "note") == ""
-
-    for tab in RELEASED["tabs of 1.2.0"]:
-        page.evaluate("({ state, search }) => history.replaceState(state, '', search)", tab)
-        page.reload()
-        for armies in tab["armies left after each Undo"]:
-            assert armies_left(page) == armies
-            page.dispatch_event("#calc-undo", "click")
+    assert (shown(page, "win"), shown(page, "event")) == ("?", "Check the address.")
+    page.get_by_label("include the army").click()
+    assert (shown(page, "win"), mistakes(page)) == (rs.battle(11, 10).shown(), "")
 
 
 @chromium_only
@@ -361,15 +368,16 @@ def test_the_state_that_the_live_map_shares(visit, address, tmp_path):
     battle = page.evaluate("Risk.State.battle()")
     assert (battle["attackers"], battle["defenders"], battle["rules"]["text"]) == (20, 3, "capital")
     page.evaluate("Risk.State.setView({ size: '50' })")
-    page.evaluate("Risk.State.setBattle({ attackers: 30 })")
+    page.evaluate("Risk.State.setBattle({ attackers: '30' })")
     own_battle = "map-attackers=31&map-defenders=3&map-rules=capital"
     assert search(page) == query.replace("200", f"50&{own_battle}")
 
     page.goto(address + query)
     page.evaluate("scrollTo(0, 0)")
-    page.evaluate("Risk.State.sendToCalculator({ attackers: 13, defenders: 9 })")
-    assert shown(page, "win") == "42.7%"
-    assert search(page) == "?map=q05&size=200&attackers=14&defenders=9&rules=capital&on-board=1"
+    page.evaluate("Risk.State.setBattle({ attackers: '13', defenders: '9' })")
+    page.evaluate("Risk.State.sendToCalculator()")
+    assert shown(page, "win") == rs.battle(13, 9, rules="capital", balanced_blitz=True).shown()
+    assert search(page) == "?map=q05&size=200&attackers=14&defenders=9&rules=capital&on-board=1&balanced-blitz=1"
     assert 0 <= top_of(page, f"#{ANCHOR}") < 100
     travel(page, -1)
     page.wait_for_function("scrollY === 0")

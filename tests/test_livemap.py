@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pandas as pd
 import pytest
-from browsers import accessibility_faults, chromium_only, part, publish, slide, travel
+from browsers import accessibility_faults, chromium_only, layout_faults, part, publish, slide, travel
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -29,8 +29,8 @@ HELPERS = """() => {
     const idle = async () => {
         while (document.querySelector("[aria-busy=true]")) await new Promise((later) => setTimeout(later, 5));
     };
-    window.show = async (map, size, rulesText) => {
-        Risk.State.setBattle({ rulesText });
+    window.show = async (map, size, rules) => {
+        Risk.State.setBattle({ rules });
         Risk.State.setView({ map, size: String(size) });
         await idle();
         const canvas = document.querySelector("#live-frame canvas");
@@ -73,8 +73,15 @@ def opened(visit, address, **options):
 
 def reads(page, battle):
     """The value beside the map, once that names this battle."""
-    page.locator("#live-battle").get_by_text(battle, exact=True).wait_for()
+    page.locator(".answer:has(#live-value:not(:empty))").get_by_text(battle, exact=True).wait_for()
     return page.inner_text("#live-value")
+
+
+def headline(page):
+    """All that is said of the battle, once the map is in sight and solved."""
+    page.locator("#live-map .reading").scroll_into_view_if_needed()
+    page.locator("#live-map[aria-busy=false] #live-battle:not(:empty)").wait_for()
+    return page.inner_text("#live-map .answer")
 
 
 def query(page):
@@ -283,12 +290,72 @@ def test_a_wrong_view_is_named_and_can_be_mended(visit, alone):
     page.get_by_role("radio", name="Win").check()
     page.fill("#live-size", " 12")
     page.fill("#live-picker input", "defender.bonus=9,9")
-    assert reads(page, "12 v 10") == "0%"
-    assert "900 v 10 is off the map" in page.inner_text("#live-map") and page.inner_text("#live-mistake") == ""
+    page.fill("#live-attackers", "12")
+    assert reads(page, "12 v 10") == "0%" and page.inner_text("#live-mistake") == ""
     assert page.locator("#live-border").is_hidden()
-    aside = page.locator("#live-aside").bounding_box()
-    reading = page.locator("#live-map .reading").bounding_box()
-    assert aside["x"] + aside["width"] < reading["x"] + reading["width"]
+
+
+def test_a_battle_beyond_the_map_gets_no_value_and_stays_as_it_was_asked(visit, both):
+    page = visit(f"{both}?map=win&attackers=600&defenders=800", width=320)
+    assert headline(page) == "600 v 800: off the map"
+    assert page.inner_text("#live-rules") == "The largest map is 500 v 500."
+    assert page.locator("#live-row, #live-median, .battle").locator("visible=true").count() == 0
+    given = parameters_of_the_command(page)
+    assert (given.fixed_attackers, given.fixed_defenders) == (600, 800)
+    page.click("#live-send")
+    page.locator("#calc-win", has_text="1.8%").wait_for()
+
+    page.goto(f"{both}?map=win&attackers=14&defenders=9")
+    page.fill("#live-size", "12")
+    assert headline(page) == "14 v 9: off the map"
+    page.fill("#live-size", "14")
+    assert headline(page) == f"14 v 9: {rs.battle(14, 9).shown()}"
+
+
+def test_the_map_grows_to_hold_the_calculators_battle(visit, both):
+    page = opened(visit, f"{both}?map=win")
+    page.mouse.click(*place(page, 17, 12))
+    page.mouse.move(0, 0)
+    assert query(page)["size"] == "25"
+    page.fill("#calc-attackers", "30")
+    page.fill("[name=defenders]", "45")
+    assert page.evaluate("location.hash") == "#overview-your-own-battle"
+    assert headline(page) == f"30 v 45: {rs.battle(30, 45).shown()}"
+    page.locator("#live-frame").press("ArrowDown")
+    assert (headline(page)[:7], page.input_value("#live-size")) == ("30 v 44", "45")
+    page.click("#live-send")
+    assert page.inner_text("#calc-win") == rs.battle(30, 44).shown()
+
+
+@pytest.mark.parametrize(
+    ("change", "value"),
+    [
+        ("setBattle({ rules: 'capital' })", lambda: rs.battle(300, 290, rules="capital").shown()),
+        ("setView({ map: 'q05' })", lambda: signed(rs.battle(300, 290).quantile(0.05))),
+        ("setBattle({ attackers: '440', defenders: '490' })", lambda: rs.battle(440, 490).shown()),
+    ],
+)
+@chromium_only
+def test_an_old_value_does_not_stand_while_the_new_one_is_solved(visit, alone, change, value):
+    page = opened(visit, f"{alone}?map=win&attackers=300&defenders=290")
+    at_once = page.evaluate(f"""() => {{
+        Risk.Job.SLICE = 1;
+        Risk.State.{change};
+        const row = document.getElementById("live-row");
+        return [document.querySelector(".answer").textContent, getComputedStyle(row).visibility];
+    }}""")
+    assert (at_once[0].partition(": ")[2], at_once[1]) == ("…", "hidden")
+    page.evaluate("Risk.Job.SLICE = 25")
+    assert headline(page).partition(": ")[2] == value()
+
+
+@chromium_only
+def test_an_old_value_does_not_wait_on_a_map_that_is_out_of_sight(visit, both):
+    page = opened(visit, f"{both}?map=win")
+    page.locator("#calculator").scroll_into_view_if_needed()
+    page.fill("#calculator .rule-picker input", "capital")
+    page.wait_for_function("!document.getElementById('live-value').textContent")
+    assert headline(page) == f"10 v 10: {rs.battle(10, 10, rules='capital').shown()}"
 
 
 @chromium_only
@@ -350,15 +417,47 @@ def test_a_count_that_cannot_be_read_gets_a_message_and_no_answer(visit, both):
     for typed in ("3,2", "0", "1001", "<b>2"):
         page.fill("#live-defenders", typed)
         assert message() == f"The defenders must be a whole number from 1 to 1,000, not “{typed}”."
-        assert query(page)["defenders"] == "12"
+        page.reload()
+        assert (message().endswith(f"“{typed}”."), page.input_value("#live-defenders")) == (True, typed)
     page.goto(f"{both}?map=win&attackers=1&on-board=1")
     assert message().endswith("not “0”.")
+    page.goto(f"{both}?map=win&attackers=11&on-board=banana")
+    assert message() == "In the address, on-board must be 1 or 0, not “banana”."
 
     page.goto(f"{both}?size=501")
     assert "from 1 to 500" in page.inner_text("#live-mistake")
     assert 0 < page.locator("#live-mistake").bounding_box()["y"] < 800
     page.goto(f"{both}?size=50&attackers=12")
     assert 0 < page.locator("#calculator").bounding_box()["y"] < 300
+
+
+@pytest.mark.parametrize("others", ["", "&on-board=1", "&defenders=3,2,6"])
+def test_no_beginning_of_a_wrong_count_is_answered(visit, both, others):
+    page = opened(visit, f"{both}?map=win&attackers=14{others}")
+    for keys, left in [("End Backspace Backspace", ""), ("1 5 0 0", "1500"), ("1 . 5", "1.5"), ("1 , 5", "1,5")]:
+        page.focus("#live-attackers")
+        for key in keys.split():
+            page.keyboard.press(key)
+        page.focus("#live-defenders")
+        page.keyboard.type("8")
+        assert (page.input_value("#live-attackers"), page.text_content("#live-value")) == (left, "")
+        assert page.inner_text("#live-mistake").startswith("The attackers must be a whole number")
+    page.focus("#live-attackers")
+    page.keyboard.type("12")
+    assert reads(page, "12 v 8") == rs.battle(12, 8).shown()
+
+    page.focus("#live-defenders")
+    page.keyboard.type("1,5")
+    assert page.locator(".territory").count() == (3 if "defenders" in others else 1)
+    page.fill("#live-defenders", "7")
+    assert query(page)["defenders"] == ("3,2,6" if "defenders" in others else "7")
+    assert reads(page, "12 v 7") == rs.battle(12, 7).shown()
+
+
+@chromium_only
+def test_the_maps_own_battle_can_be_written_into_an_address(visit, both):
+    page = opened(visit, f"{both}?map-attackers=30&map-defenders=12&map-rules=capital+zombies")
+    assert reads(page, "30 v 12") == rs.battle(30, 12, rules="capital+zombies").shown()
 
 
 def test_back_restores_the_path_that_the_map_replaced(visit, both):
@@ -389,8 +488,10 @@ def test_the_map_says_that_its_dice_are_fair(visit, both):
     assert page.inner_text("#live-rules") == "fair dice, classic rules, exact"
     page.check("#calc-blitz")
     page.locator("#live-rules").scroll_into_view_if_needed()
-    page.get_by_text("fair dice (no Balanced Blitz)").wait_for()
+    page.get_by_text("no Balanced Blitz, classic rules").wait_for()
     assert reads(page, "14 v 10") == rs.battle(14, 10).shown() != page.inner_text("#calc-win")
+    page.click("#live-send")
+    assert page.is_checked("#calc-blitz")
 
 
 @chromium_only
@@ -426,3 +527,52 @@ def test_a_tap_or_a_key_on_a_ribbon_chooses_along_it(visit, alone):
         assert f"{query(page)['attackers']} v {query(page)['defenders']}" == tapped
         page.press(plot, "ArrowRight")
         reads(page, stepped)
+
+
+@chromium_only
+@pytest.mark.parametrize("rest", [0, 0.3])
+def test_a_swipe_from_a_ribbons_marker_scrolls(visit, alone, rest):
+    page = opened(visit, f"{alone}?map=win&attackers=12&defenders=10", width=360, has_touch=True)
+    page.locator("#live-row").evaluate("(ribbon) => ribbon.scrollIntoView({ block: 'center' })")
+    top = page.evaluate("scrollY")
+    marker = page.locator("#live-row .dot").bounding_box()
+    x, y = marker["x"] + 25, marker["y"]
+    slide(page, (x, y), (x, y - 150), rest=rest)
+    page.wait_for_function("(top) => scrollY > top", arg=top, timeout=5000)
+    assert headline(page).startswith("12 v 10:")
+
+
+@chromium_only
+def test_a_tap_on_a_number_selects_it(visit, alone):
+    page = opened(visit, f"{alone}?map=win", width=360, has_touch=True)
+    for field, typed in [("#live-size", "40"), ("#live-attackers", "33"), ("#live-defenders", "22")]:
+        page.tap(field)
+        page.keyboard.type(typed)
+        assert page.input_value(field) == typed
+
+
+def test_no_words_overlap_or_are_cut_off_on_the_narrowest_phone(visit, both):
+    for asked in (
+        "map=win&size=8&attackers=3&defenders=4",
+        "map=q97.5&attackers=1000&defenders=1000",
+        "map=std&balanced-blitz=1",
+    ):
+        page = visit(f"{both}?{asked}", width=320)
+        headline(page)
+        assert not layout_faults(page, "#live-map")
+        assert page.evaluate(
+            "[...document.querySelectorAll('.reading > *')].every((it) => it.scrollWidth <= it.clientWidth)"
+        )
+
+
+def test_back_returns_from_each_link_to_the_same_target(visit, tmp_path):
+    links = [f'<p id="{name}"><a href="#target">There</a></p>{TALL}' for name in ("first", "second")]
+    page = visit(publish(tmp_path, part("mine", *links, f'<p id="target">Here</p>{TALL}')))
+    top = "(name) => Math.round(document.getElementById(name).getBoundingClientRect().top)"
+    for name in ("first", "second"):
+        page.locator(f"#{name}").evaluate("(text) => text.scrollIntoView({ block: 'center' })")
+        left_at = page.evaluate(top, name)
+        page.click(f"#{name} a")
+        page.wait_for_function(f"Math.abs(({top})('target')) < 100")
+    travel(page, -1)
+    page.wait_for_function(f"Math.abs(({top})('second') - {left_at}) < 2", timeout=5000)

@@ -110,5 +110,5 @@ def test_a_busy_button_keeps_its_place_and_the_reader_may_scroll_away(visit, add
     press(*place)
     page.evaluate("scrollBy(0, 200), document.getElementById('live-map').classList.add('changed-at-once')")
     page.evaluate(IDLE)
-    page.evaluate("Risk.State.setBattle({ attackers: 12 })")
+    page.evaluate("Risk.State.setBattle({ attackers: '12' })")
     assert save.bounding_box()["y"] == pytest.approx(box["y"] - 200, abs=1)

@@ -9,21 +9,22 @@ const SIZES = [...range(2, 29), ...stops(2, 30, 58), ...stops(5, 60, 145), ...st
 
 let view = View.read();
 let grid = null; // under the view's rules, solved as far as has been needed
-let map = null; // the one on show
+let map = null; // the one on show, which lags behind the view while the next is solved
+let isSeen = false;
 let pointed = null; // { plot, battle } under the pointer, which is not yet chosen
 let lastPercent = 30; // of the last quantile on show, which may lie between the slider's stops
 
 // Any use of the map puts its whole view into the address.
 const setView = (changes) => State.setView({ map: view.columnText, size: view.sizeText, ...changes });
 
-function setBattle(changes) {
+function setBattle(texts) {
   if (!State.get().view.map || !State.get().view.size) setView({});
-  State.setBattle(changes);
+  State.setBattle(texts);
 }
 
 // Showing
 
-const picker = new Picker((rulesText) => setBattle({ rulesText }));
+const picker = new Picker((rules) => setBattle({ rules }));
 const steppers = Object.fromEntries(ARMIES.map((side) => [side, stepperOf(side)]));
 
 function showControls() {
@@ -43,8 +44,8 @@ function showControls() {
     part("sizes").value = SIZES.findIndex((size) => size >= view.size);
     part("sizes").setAttribute("aria-valuetext", view.size);
   }
-  picker.show(view.rulesText);
-  for (const [side, { armies, text }] of Object.entries(view.sides)) steppers[side].show(armies, text);
+  picker.show(view.texts.rules);
+  for (const side of ARMIES) steppers[side].show(view.texts[side], view.unread.includes(side));
   part("path")?.classList.toggle("absent", !State.hasPath());
   write("mistake", view.mistakes.join(" "));
   root.classList.toggle("unsound", !view.isSound);
@@ -52,29 +53,38 @@ function showControls() {
   if (view.isSound) write("command", View.command(view));
 }
 
-function onMap({ attackers, defenders }) {
-  const clamp = (armies) => Math.max(1, Math.min(armies, map.size));
-  return { attackers: clamp(attackers), defenders: clamp(defenders) };
+const versus = ({ attackers, defenders }) => `${Words.number(attackers)} v ${Words.number(defenders)}`;
+const fits = ({ attackers, defenders }, size) => Math.max(attackers, defenders) <= size;
+const hasAskedRules = () => map?.grid.rules.text === view.rules?.text;
+
+function smallPrint(isOffMap, battle) {
+  if (isOffMap && fits(battle, MAP.largest)) return "Raise the size, or choose a battle.";
+  if (isOffMap) return `The largest map is ${MAP.largest} v ${MAP.largest}.`;
+  const dice = State.get().form.blitz ? "no Balanced Blitz" : "fair dice";
+  return `${dice}, ${view.rules.text} rules, exact`;
 }
 
-const versus = ({ attackers, defenders }) => `${Words.number(attackers)} v ${Words.number(defenders)}`;
-
+// A value stands only beside the battle, the rules and the statistic that were asked for.
 function showBattle() {
-  const dice = State.get().form.blitz ? "fair dice (no Balanced Blitz)" : "fair dice";
-  write("rules", `${dice}, ${map.grid.rules.text} rules, exact`);
-  const asked = pointed?.battle ?? view.battle;
-  root.classList.toggle("unanswered", !asked);
-  if (!asked) {
-    for (const name of ["battle", "value", "aside"]) write(name, "");
-    return;
-  }
-  const battle = onMap(asked);
+  const battle = pointed?.battle ?? view.battle;
+  const isAsked = Boolean(isSeen && view.isSound && battle);
+  const isOffMap = isAsked && !fits(battle, view.size);
+  const isSolved = isAsked && hasAskedRules() && map.name === view.column && fits(battle, map.size);
+  const hasValue = isSolved && !isOffMap;
+  const lack = isOffMap ? "off the map" : "…";
+  write("battle", isAsked ? versus(battle) : "");
+  write("value", hasValue ? map.write(map.value(battle.attackers, battle.defenders)) : "");
+  write("lack", isAsked && !hasValue ? lack : "");
+  write("rules", isAsked ? smallPrint(isOffMap, battle) : "");
+  root.classList.toggle("unanswered", !hasValue);
+  root.classList.toggle("off-map", isOffMap);
+  root.classList.toggle("stale", !hasAskedRules());
+  if (hasValue) showSlices(battle);
+}
+
+function showSlices(battle) {
   const { attackers, defenders } = battle;
   map.mark(part("frame"), battle);
-  write("battle", versus(battle));
-  write("value", map.write(map.value(attackers, defenders)));
-  write("aside", versus(asked) === versus(battle) ? "" : `${versus(asked)} is off the map;`);
-
   drawRibbon(part("row"), map, battle, "attackers");
   drawRibbon(part("column"), map, battle, "defenders");
   write("row-title", `against ${Words.count(defenders, "defender")}`);
@@ -100,7 +110,6 @@ function showMap() {
 // Solving
 
 const solving = new Job(root);
-let isSeen = false;
 let isSolving = false;
 
 const isCurrent = () => map?.grid === grid && map.name === view.column && map.size === view.size;
@@ -118,19 +127,19 @@ function* catchUp() {
 }
 
 function refresh() {
+  showBattle();
   if (!isSeen || !view.isSound) return;
   const hasNewRules = view.rules.text !== grid?.rules.text;
   if (hasNewRules) grid = new Grid(view.rules);
-  if (isCurrent()) showBattle();
-  else if (hasNewRules || !isSolving) solving.run(catchUp());
+  if (hasNewRules || !isSolving) solving.run(catchUp());
 }
 
-function follow(drafts) {
-  view = View.read(drafts);
+State.listen(() => {
+  view = View.read();
+  pointed = null;
   showControls();
   refresh();
-}
-State.listen(() => follow({}));
+});
 
 new IntersectionObserver((entries) => {
   isSeen = entries.at(-1).isIntersecting;
@@ -151,25 +160,23 @@ part("sizes").max = SIZES.length - 1;
 part("sizes").addEventListener("input", ({ target }) => setView({ size: String(SIZES[target.value]) }));
 part("size").addEventListener("input", ({ target }) => setView({ size: target.value }));
 
-// The map grows to hold armies that are typed or stepped. What is no number of armies stays in its field.
+for (const field of root.querySelectorAll("[inputmode]")) field.addEventListener("focus", () => field.select());
+
 function stepperOf(side) {
-  function enter(text) {
-    const armies = Question.wholeNumber(text);
-    pointed = null;
-    if (!(armies >= 1 && armies <= DATA.most.armies)) return follow({ [side]: text });
-    setBattle({ [side]: armies });
-    if (armies > view.size) setView({ size: String(SIZES.find((size) => size >= armies) ?? MAP.largest) });
-  }
+  const enter = (text) => setBattle({ [side]: text });
   function step(by) {
-    const armies = (State.battle()[side] ?? 0) + by;
+    const armies = (Question.wholeNumber(view.texts[side]) || 0) + by;
     enter(String(Math.max(1, Math.min(armies, DATA.most.armies))));
   }
   return new Stepper(part(side), enter, step);
 }
 
-function choose(battle) {
-  pointed = null;
-  setBattle(battle);
+const choose = ({ attackers, defenders }) => setBattle({ attackers: String(attackers), defenders: String(defenders) });
+
+// A pointer or an arrow key stops at the edge.
+function onMap({ attackers, defenders }) {
+  const clamp = (armies) => Math.max(1, Math.min(armies, map.size));
+  return { attackers: clamp(attackers), defenders: clamp(defenders) };
 }
 
 // A plot on which to choose a battle. One side's armies run across it, and on the map the other's run up.
@@ -218,7 +225,7 @@ watchPlot(part("column"), ".here", "defenders");
 
 function send() {
   setView({});
-  State.sendToCalculator(map ? onMap(view.battle) : {});
+  State.sendToCalculator();
 }
 if (part("send")) Steady.onLastClick(part("send"), send);
 

@@ -31,7 +31,7 @@ function drawRibbon(frame, map, chosen, free) {
     axes.path("equal", upright(fixed)),
     axes.path("median", median),
     ...(mapped.length ? [axes.path("mapped", mapped)] : []),
-    axes.path("here", [lowest[armies], highest[armies]]),
+    axes.path("here line", [lowest[armies], highest[armies]]),
     shape("circle", { class: "dot", cx: axes.x(armies), cy: axes.y(margin), r: 4 }),
     axes.bottom(LABELS[free], STRIP),
     axes.left("Margin", Words.signed, 48),

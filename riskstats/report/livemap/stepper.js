@@ -4,7 +4,6 @@ class Stepper {
   constructor(field, onType, onStep) {
     this.field = field;
     field.addEventListener("input", () => onType(field.value));
-    field.addEventListener("focus", () => field.select());
     field.addEventListener("keydown", (event) => {
       const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (!step) return;
@@ -15,9 +14,9 @@ class Stepper {
     field.nextElementSibling.addEventListener("click", () => onStep(1));
   }
 
-  // The armies are undefined if their text cannot be read. A number stays spelled as it was typed.
-  show(armies, text) {
-    if (Question.wholeNumber(this.field.value) !== armies) Elements.fill(this.field, text);
-    this.field.setAttribute("aria-invalid", !armies);
+  // A number stays spelled as it was typed.
+  show(text, isWrong) {
+    if (Question.wholeNumber(this.field.value) !== Question.wholeNumber(text)) Elements.fill(this.field, text);
+    this.field.setAttribute("aria-invalid", isWrong);
   }
 }

@@ -12,21 +12,11 @@ const View = (() => {
     return size >= 1 && size <= MAP.largest ? size : undefined;
   }
 
-  // One side's armies, and the text for their field. `draft` is a text in that field which is not in the state.
-  function readArmies(side, draft) {
-    const battle = State.battle();
-    if (draft !== undefined) return { text: draft };
-    if (battle[side]) return { armies: battle[side], text: String(battle[side]) };
-    const typed = battle[`${side}Text`];
-    const hasOneBehind = side === "attackers" && State.get().form.onBoard && Question.wholeNumber(typed) > 0;
-    return { text: hasOneBehind ? String(Question.wholeNumber(typed) - 1) : typed };
-  }
-
   // The column, size, rules or battle are undefined where their text is wrong. The rule picker words its own mistakes.
-  function read(drafts = {}) {
-    const { attackers = 1, defenders = 1, rules, rulesText } = State.battle();
-    const sides = Object.fromEntries(ARMIES.map((side) => [side, readArmies(side, drafts[side])]));
-    const fitting = Math.min(Math.max(MAP.size, attackers, defenders), MAP.largest);
+  function read() {
+    const asked = State.battle();
+    const { attackers, defenders, rules, texts } = asked;
+    const fitting = Math.min(Math.max(MAP.size, attackers ?? 1, defenders ?? 1), MAP.largest);
     const columnText = State.get().view.map ?? "win";
     const sizeText = State.get().view.size ?? String(fitting);
     const column = readColumn(columnText);
@@ -37,15 +27,17 @@ const View = (() => {
       mistakes.push(`There is no map ${Words.quote(columnText)}; choose ${known} or a quantile such as q05.`);
     }
     if (!size) mistakes.push(`The size must be a whole number from 1 to ${MAP.largest}.`);
-    const unread = ARMIES.filter((side) => !sides[side].armies);
+    const unread = ARMIES.filter((side) => !asked[side]);
     for (const side of unread) {
-      const typed = sides[side].text.trim();
+      const typed = texts[side].trim();
       const found = typed ? `, not ${Words.quote(typed)}` : "";
       mistakes.push(`The ${side} must be a whole number from 1 to ${Words.number(DATA.most.armies)}${found}.`);
     }
-    const battle = unread.length ? undefined : { attackers, defenders };
+    const ofCounting = asked.mistakes.find(({ field }) => field === "on-board");
+    if (ofCounting) mistakes.push(ofCounting.message);
+    const battle = unread.length || ofCounting ? undefined : { attackers, defenders };
     const isSound = Boolean(column && size && rules);
-    return { column, size, rules, battle, sides, columnText, sizeText, rulesText, mistakes, isSound };
+    return { column, size, rules, battle, texts, unread, columnText, sizeText, mistakes, isSound };
   }
 
   // The quantiles of `rs.grid`, and the one on the map.
@@ -58,7 +50,7 @@ const View = (() => {
   function command(view) {
     const words = ["make report", `SIZE=${view.size}`];
     for (const [side, armies] of Object.entries(view.battle ?? {})) {
-      words.push(`FIXED_${side.toUpperCase()}=${Math.min(armies, view.size)}`);
+      words.push(`FIXED_${side.toUpperCase()}=${armies}`);
     }
     words.push(`RULES=${view.rules.text}`);
     const percents = new Set(quantiles(view).map(Quantile.percent));

@@ -16,13 +16,14 @@ function followPointing(plot, { point, choose = point, leave, step, marker }) {
   }
 
   // A quick swipe up or down scrolls the page. A finger slides over the plot if it starts sideways (by the style's
-  // touch-action), starts on the marker, or rests for a moment first.
+  // touch-action), starts on the marker, or rests for a moment first. A marker that is a line moves only sideways.
   let slidesFrom = Infinity;
   plot.addEventListener("pointerdown", (event) => {
     slidesFrom = isNearMarker(event) ? event.timeStamp : event.timeStamp + HELD;
     point(event);
   });
   const holdPage = (event) => {
+    if (marker()?.classList.contains("line")) return;
     if (event.timeStamp >= slidesFrom && event.touches.length === 1 && event.cancelable) event.preventDefault();
   };
   plot.addEventListener("touchmove", holdPage, { passive: false });

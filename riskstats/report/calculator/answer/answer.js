@@ -12,10 +12,10 @@ const Answer = (() => {
   // The mistakes stand beside their fields, which on a long path may be out of sight.
   function showNoAnswer({ path, mistakes }) {
     const { field, place } = mistakes[0];
-    const what = field === "leave" ? "the armies to leave" : `the ${field}`;
+    const what = { leave: "armies to leave", "on-board": "address", "balanced-blitz": "address" }[field] ?? field;
     const where = place !== null && path.length > 1 ? ` in territory ${place + 1}` : "";
     say("win", "?");
-    say("event", `Check ${what}${where}.`);
+    say("event", `Check the ${what}${where}.`);
     say("summary", "");
   }
 

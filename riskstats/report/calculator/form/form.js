@@ -2,6 +2,11 @@
 const Form = (() => {
   const rows = [];
 
+  function showTick(box, tick) {
+    box.checked = tick === true;
+    box.indeterminate = typeof tick !== "boolean";
+  }
+
   function show(form, question) {
     const places = form.territories.length;
     while (rows.length > places) rows.pop().element.remove();
@@ -12,9 +17,11 @@ const Form = (() => {
     }
     for (const row of rows) row.show(form, question);
     Fields.show(part("attackers"), form.attackers, question.mistakes);
-    part("on-board").checked = form.onBoard;
-    part("blitz").checked = form.blitz;
-    part("blitz-note").hidden = !form.blitz;
+    showTick(part("on-board"), form.onBoard);
+    showTick(part("blitz"), form.blitz);
+    const ofTicks = question.mistakes.filter(({ field }) => field === "on-board" || field === "balanced-blitz");
+    say("ticks-mistake", ofTicks.map(({ message }) => message).join(" "));
+    part("blitz-note").hidden = !question.blitz;
     part("question").classList.toggle("path", places > 1);
     enable(part("extend"), places < DATA.most.territories);
   }

@@ -3,34 +3,47 @@
 const Address = (() => {
   const CALCULATOR = "#overview-your-own-battle";
   const VIEW_KEYS = ["map", "size", "map-attackers", "map-defenders", "map-rules"];
-  const query = () => new URLSearchParams(location.search);
+  const TICKS = { 1: true, true: true, yes: true, on: true, 0: false, false: false, no: false, off: false };
+
+  // A key's text, or null. Letter case, hyphens and underscores in a key make no difference.
+  // Two values for one key stay joined by &, which every field shows as a mistake.
+  function textOf(key, search = location.search) {
+    const bare = (name) => name.toLowerCase().replace(/[\s_-]/g, "");
+    const pairs = [...new URLSearchParams(search)].filter(([name]) => bare(name) === bare(key));
+    const texts = new Set(pairs.map(([, text]) => text));
+    return texts.size ? [...texts].join("&") : null;
+  }
 
   // As the page was opened.
-  const hasBattle = Object.keys(Keys.ABSENT).some((key) => query().has(key));
-  const hasMap = query().has("map") || (query().has("size") && !hasBattle);
+  const has = (key) => textOf(key) !== null;
+  const hasBattle = Object.keys(Keys.ABSENT).some(has);
+  const hasMap = has("map") || (VIEW_KEYS.some(has) && !hasBattle);
 
   // A + in an address may be a plus or a space, and rules can hold both. At most one reading makes sense.
-  function rulesInQuery() {
-    const withPluses = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("rules");
-    const readings = [withPluses, query().get("rules"), withPluses.replaceAll(" ", "+")];
+  function rulesOf(key) {
+    const withPluses = textOf(key, location.search.replaceAll("+", "%2B"));
+    const readings = [withPluses, textOf(key), withPluses.replaceAll(" ", "+")];
     const makesSense = (text) => attempt(() => text.split(";").map(Rules.parse)).value;
     return readings.find(makesSense) ?? withPluses;
   }
 
-  function valueInQuery(key) {
-    if (key === "rules") return rulesInQuery();
-    const isTick = typeof Keys.ABSENT[key] === "boolean";
-    return isTick ? /^(1|true|yes|on)$/i.test(query().get(key)) : query().get(key);
+  // A tick that is neither on nor off keeps its text, for the message.
+  function tickOf(key) {
+    const word = textOf(key).trim().toLowerCase();
+    return Object.hasOwn(TICKS, word) ? TICKS[word] : textOf(key);
+  }
+
+  function valueOf(key, ifAbsent) {
+    if (!has(key)) return ifAbsent;
+    if (key.endsWith("rules")) return rulesOf(key);
+    return ifAbsent === false ? tickOf(key) : textOf(key);
   }
 
   function load() {
-    const keys = { ...Keys.ABSENT };
-    for (const key of Object.keys(keys)) {
-      if (query().has(key)) keys[key] = valueInQuery(key);
-    }
-    const view = Object.fromEntries(VIEW_KEYS.map((key) => [key, query().get(key)]));
-    const { fight = null, dropped, era = 0 } = history.state?.calculator ?? {};
-    return { form: Keys.toForm(keys), view, era, fight, dropped: [dropped ?? []].flat() }; // up to 1.2.0, one or null
+    const keys = Object.fromEntries(Object.entries(Keys.ABSENT).map(([key, absent]) => [key, valueOf(key, absent)]));
+    const view = Object.fromEntries(VIEW_KEYS.map((key) => [key, valueOf(key, null)]));
+    const { fight = null, dropped = [], era = 0 } = history.state?.calculator ?? {};
+    return { form: Keys.toForm(keys), view, era, fight, dropped };
   }
 
   // One key with its value. Commas, and the signs within rules, stay readable.
@@ -42,7 +55,8 @@ const Address = (() => {
 
   function entryOf({ form, view, era, fight, dropped }, anchor) {
     const ofView = Object.entries(view).filter(([, value]) => value !== null);
-    const ofForm = Object.entries(Keys.fromForm(form)).filter(([key, value]) => value || key in DATA.start);
+    const isWorthWriting = ([key, value]) => key in DATA.start || value !== Keys.ABSENT[key];
+    const ofForm = Object.entries(Keys.fromForm(form)).filter(isWorthWriting);
     const search = [...ofView, ...ofForm].map(([key, value]) => written(key, value)).join("&");
     return { search: `?${search}`, anchor, calculator: { era, fight, dropped } };
   }

@@ -29,6 +29,12 @@ const Question = (() => {
     throw new Mistake(`${subject} must be a whole number from ${low} to ${number(high)}${found}.`);
   }
 
+  // A tick is true or false, unless the address gave it some other text.
+  function readTick(key, tick) {
+    if (typeof tick === "boolean") return tick;
+    throw new Mistake(`In the address, ${key} must be 1 or 0, not ${quote(tick)}.`);
+  }
+
   // The attackers that can fight.
   function readAttackers(typed, behind) {
     const counted = armiesWithin("The attackers", typed, 1 + behind, most.armies + behind);
@@ -79,7 +85,8 @@ const Question = (() => {
       return value;
     }
 
-    const behind = form.onBoard ? 1 : 0;
+    const behind = readField("on-board", null, () => readTick("on-board", form.onBoard)) ? 1 : 0;
+    const blitz = readField("balanced-blitz", null, () => readTick("balanced-blitz", form.blitz));
     const attackers = readField("attackers", null, () => readAttackers(form.attackers, behind));
 
     const path = [];
@@ -92,7 +99,7 @@ const Question = (() => {
         leave: readField("leave", place, () => armiesIn("The armies to leave", leave)),
       });
     }
-    return { attackers, behind, blitz: form.blitz, path, mistakes };
+    return { attackers, behind, blitz, path, mistakes };
   }
 
   return { read, items, isPath, wholeNumber };

@@ -17,8 +17,10 @@ const State = (() => {
   // `anchor` is where the new address opens. Without one, an address with a view opens at the live map.
   function change(changes, anchor = "") {
     const before = state;
+    const earlier = battle();
     state = { ...state, ...changes };
     if (changes.form) state.view = { ...state.view, ...NO_OWN_BATTLE };
+    if (outgrowsMap(battle(), earlier)) state.view = { ...state.view, size: null };
     announce(before, anchor);
   }
 
@@ -45,44 +47,53 @@ const State = (() => {
     return territories.length > 1 || Question.isPath(territories[0].defenders);
   }
 
-  // The map's battle as a form of one territory, with any of these changed.
-  function formOfMap({ attackers, defenders, rulesText } = {}) {
-    const form = structuredClone(state.form);
-    const [first] = form.territories;
-    if (hasPath()) {
-      form.territories = [first];
-      form.attackers = state.view["map-attackers"] ?? form.attackers;
-      first.defenders = state.view["map-defenders"] ?? first.defenders;
-      first.rules = state.view["map-rules"] ?? first.rules;
-    }
-    if (attackers !== undefined) form.attackers = String(form.onBoard ? attackers + 1 : attackers);
-    if (defenders !== undefined) first.defenders = String(defenders);
-    if (rulesText !== undefined) first.rules = rulesText;
-    return form;
+  // A number of attackers with so many more. A text that is no number stays as it was typed.
+  function recounted(text, more) {
+    const armies = Question.wholeNumber(text) + more;
+    return state.form.onBoard === true && Number.isSafeInteger(armies) && armies >= 0 ? String(armies) : text;
   }
 
-  // A field that is wrong is undefined, and then its text still has what was typed.
+  // The map's battle as a form of one territory, with any of these texts in place of its own.
+  function formOfMap({ attackers, defenders, rules } = {}) {
+    const { form, view } = state;
+    const [first] = form.territories;
+    const territory = {
+      ...first,
+      defenders: defenders ?? view["map-defenders"] ?? first.defenders,
+      rules: rules ?? view["map-rules"] ?? first.rules,
+    };
+    const counted = attackers === undefined ? view["map-attackers"] : recounted(attackers, 1);
+    return { ...form, attackers: counted ?? form.attackers, territories: [territory] };
+  }
+
+  // A field that is wrong is undefined, and `texts` still has what was typed. `mistakes` are those of Question.read.
   function battle() {
     const form = formOfMap();
-    const { attackers, path } = Question.read(form);
-    const { defenders, rules } = path[0];
-    const [typed] = form.territories;
-    const texts = { attackersText: form.attackers, defendersText: typed.defenders, rulesText: typed.rules };
-    return { attackers, defenders, rules, ...texts };
+    const { attackers, path, mistakes } = Question.read(form);
+    const texts = { ...form.territories[0], attackers: recounted(form.attackers, -1) };
+    return { ...path[0], attackers, texts, mistakes };
+  }
+
+  // A size that was chosen gives way to a new battle that lies beyond it.
+  function outgrowsMap({ attackers, defenders }, earlier) {
+    const isNew = attackers !== earlier.attackers || defenders !== earlier.defenders;
+    return isNew && Math.max(attackers, defenders) > Question.wholeNumber(state.view.size ?? "");
   }
 
   const setView = (changes) => change({ view: { ...state.view, ...changes } });
 
-  function setBattle(changes) {
-    const form = formOfMap(changes);
+  // A list of defenders is a mistake on the map. It stays there, since the calculator would take it for a path.
+  function setBattle(texts) {
+    const form = formOfMap(texts);
     const { defenders, rules } = form.territories[0];
-    if (hasPath()) setView({ "map-attackers": form.attackers, "map-defenders": defenders, "map-rules": rules });
+    const isOwn = hasPath() || Question.items(defenders).length > 1;
+    if (isOwn) setView({ "map-attackers": form.attackers, "map-defenders": defenders, "map-rules": rules });
     else change({ form });
   }
 
-  // Ask the calculator about just this battle, with fair dice, and go there. Back returns to the map, and to any path.
-  function sendToCalculator(changes) {
-    const sent = { form: { ...formOfMap(changes), blitz: false }, era: hasPath() ? state.era + 1 : state.era };
+  // Ask the calculator about just the map's battle, and go there. Back returns to the map, and to any path.
+  function sendToCalculator() {
+    const sent = { form: formOfMap(), era: hasPath() ? state.era + 1 : state.era };
     Steady.release();
     Address.saveNow(state, "");
     location.hash = Address.CALCULATOR;
