@@ -51,12 +51,12 @@ def report(out, *flags, chapters=None, **options):
 
 
 def write_notebook(path, *cells):
-    """Cells are code, or Markdown if they start with "md:". A tuple is a cell with its tags; `publish` collapses it."""
+    """Cells are code, or Markdown if they start with "md:". A tuple is a cell with its tags; `collapsed` hides its source."""
     made = []
     for cell in cells:
         source, *tags = cell if isinstance(cell, tuple) else [cell]
         make = nbformat.v4.new_markdown_cell if source.startswith("md:") else nbformat.v4.new_code_cell
-        metadata = {"tags": tags, "jupyter": {"source_hidden": "publish" in tags}}
+        metadata = {"tags": tags, "jupyter": {"source_hidden": "collapsed" in tags}}
         made.append(make(source.removeprefix("md:"), metadata=metadata))
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=made), path)

@@ -19,7 +19,7 @@ LONG_MODULES = [
     "test_calculator_odds",
     "test_steady",
     "test_page",
-    "test_chapter_code",
+    "test_figures",
     "test_extremes",
     "test_build",
 ]

@@ -1,5 +1,6 @@
 """Builds that go wrong, and a chapter of ours that someone has edited. Each runs a small chapter of its own."""
 
+import json
 import os
 import re
 import shutil
@@ -83,10 +84,25 @@ def test_an_edited_chapter_reads_the_files_beside_it_and_is_never_stale(small):
     for word in ("first", "second"):
         (small.chapters / "games.csv").write_text(f"{word} game")
         (small.folder / "board.gif").write_text(word)
-        code, error = small.finish(small.start("print(open('games' + '.csv').read())", **edits))
-        assert code == 0 and "01_small.ipynb sets size = 40" in error and "make report SIZE=40" in error
-        assert f"{word} game" in page_of(small.out)
+        code, error = small.finish(small.start("print(open('games' + '.csv').read(), size)", **edits))
+        assert (code, error) == (0, "")
+        assert json.loads((small.out / "data/run.json").read_text())["parameters"]["max_attackers"] == 40
+        assert f"{word} game 40" in page_of(small.out)
         assert f"data:image/gif;base64,{b64encode(word.encode()).decode()}" in page_of(small.out)
+
+
+def test_a_cell_that_floods_a_slow_build_with_prints_loses_none(small):
+    stall = """
+import time, papermill.clientwrap
+process = papermill.clientwrap.PapermillNotebookClient.process_message
+def slowly(client, message, *more):
+    if message["content"].get("text") == "0\\n":
+        time.sleep(6)
+    return process(client, message, *more)
+papermill.clientwrap.PapermillNotebookClient.process_message = slowly
+"""
+    assert small.finish(small.start("for n in range(20_000): print(n, flush=True)", stall)) == (0, "")
+    assert "\n".join(map(str, range(20_000))) in page_of(small.out)
 
 
 def test_a_failing_cell_is_reported_with_its_notebook(small):

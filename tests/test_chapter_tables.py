@@ -6,7 +6,7 @@ from html import unescape
 import pandas as pd
 import pytest
 
-from riskstats.chapter import Chapter, by_rules, jupyter
+from riskstats.chapter import Chapter, author, by_rules
 from riskstats.parameters import read
 from riskstats.report.page import render
 
@@ -17,7 +17,7 @@ GAMES = pd.DataFrame({"player": ["Ann", "Bo", "Ann"], "won": [1, 2, 5]})
 def published(tmp_path, monkeypatch):
     """A table's rows on the page, and the lines of its CSV file."""
     shown = []
-    monkeypatch.setattr(jupyter, "show", lambda content, *_: shown.append(content))
+    monkeypatch.setattr(author, "_show", lambda content, *_: shown.append(content))
 
     def publish(data):
         Chapter(output_dir=tmp_path).table(data, "t", "A caption.")
@@ -56,7 +56,7 @@ def test_an_index_is_kept_unless_it_only_numbers_the_rows(published, data, lines
     [
         ([1999, 2023], ["1999", "2023"], ["1999", "2023"]),
         ([2023, None], ["2023", ""], ["2023", ""]),
-        ([1296, 7776], ["1,296", "7,776"], ["1296", "7776"]),
+        ([1296, 7776], ["1296", "7776"], ["1296", "7776"]),
         ([12345.6, 9999.9, 0.123456], ["12,346", "10,000", "0.1235"], ["12345.6", "9999.9", "0.123456"]),
         (pd.array([12345, pd.NA], "Int64"), ["12,345", ""], ["12345", ""]),
         (pd.array([0.5, pd.NA], "Float64"), ["0.5", ""], ["0.5", ""]),
@@ -71,11 +71,6 @@ def test_values(published, values, texts, fields):
     on_page, saved = published(pd.DataFrame({"value": values, "n": 1}))
     assert on_page[1:] == [f"{text}|1" for text in texts]
     assert saved[1:] == [f"{field},1" for field in fields]
-
-
-def test_a_column_called_year_has_no_thousands(published):
-    on_page, _ = published(pd.DataFrame({"Year": [1066, 2023.4, 0.5], "armies": 1066}))
-    assert on_page[1:] == ["1066|1,066", "2023|1,066", "0.5|1,066"]
 
 
 def test_data_that_is_too_large_for_the_page_is_explained_once(tmp_path):

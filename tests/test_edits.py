@@ -2,15 +2,13 @@
 
 import re
 import subprocess
-from base64 import b64decode
-from io import BytesIO
 
 import pandas as pd
 import pytest
 from builds import command, page_of, write_notebook
 from matplotlib.legend import Legend
-from PIL import Image, ImageColor
 
+import riskstats as rs
 from riskstats.chapter import Chapter, pictures
 from riskstats.parameters import read
 from riskstats.report import build
@@ -19,7 +17,7 @@ from riskstats.report.page.blocks import part_of
 
 START = """
 import matplotlib.pyplot as plt, pandas as pd
-from riskstats.chapter import Chapter, say
+from riskstats.chapter import Chapter
 
 chapter = Chapter(output_dir=output_dir, figure_format="svg")
 
@@ -31,23 +29,12 @@ def plot(color):
 def publish(ax, name):
     chapter.figure(ax, name, "Given title", caption="A caption.", alt="", data=pd.DataFrame({"a": [1]}))
 
-def look(ax):
-    display(ax.figure)
 """
 CELLS = [
     ("output_dir = None", "parameters"),
     (START, "hide-code"),
-    "kept = plot('white')  # the analysis\nkept.set_title('My panel')\nkept.legend(['My key'])\nplt.show()",
-    "print('my', 'print')  # no chapter.figure( here",
-    "md:My note",
-    "plot('pink')  # my plot\nplt.show()",
-    ("publish(kept, 'kept')", "publish"),
-    ("say('What to notice')", "publish"),
-    "titled = plot('white')\ntitled.figure.suptitle('My heading', color='teal')\nplt.show()",
-    ("publish(titled, 'titled')", "publish"),
-    "changed = plot('red')\nlook(changed)\nchanged.figure.set_facecolor('blue')\nplt.show()\n"
-    "changed.figure.set_facecolor('lime')\nlook(changed)\nchanged.figure.set_facecolor('black')",
-    "odd = plot('gold')\nodd.steps = (step for step in 'ab')\nplt.show()",
+    "kept = plot('white')\nkept.set_title('My panel')\nkept.legend(['My key'])\npublish(kept, 'kept')",
+    "titled = plot('white')\ntitled.figure.suptitle('My heading', color='teal')\npublish(titled, 'titled')",
     "md:## Here\n[up](#Here) [renamed](#There) [away](04_heatmaps.ipynb#Who-wins) [lost](lost.ipynb)",
 ]
 
@@ -62,17 +49,36 @@ def edited(tmp_path_factory):
     return folder / "out", done.stderr
 
 
-def test_cells_between_a_plot_and_its_publishing_take_nothing_over(edited):
-    page = page_of(edited[0]).partition("<h2>The code")[0]
-    marks = ['id="figure-kept"', "What to notice", "# the analysis", "my print", "# no chapter", "My note", "# my plot"]
-    assert re.findall("|".join(marks), page) == marks
-    assert "my print" in re.sub(r'(?s)<details class="fold">.*?</details>', "", page)
+def shown(tmp_path, *cells, **given):
+    """A word for each block of a notebook whose code cells print their source in capitals."""
+    write_notebook(tmp_path / "n.ipynb", *cells)
+    notebook = Notebook(tmp_path / "n.ipynb", ours=False)
+    prints = [{"output_type": "stream", "name": "stdout", "text": cell.source.upper()} for cell in notebook.code_cells]
+    notebook.set_outputs([[output] for output in prints])
+
+    def words(block):
+        if block["kind"] == "code":
+            return [[words(cell), *map(words, cell["outputs"])] for cell in block["cells"]]
+        return re.sub("<.*?>", "", block.get("text") or block.get("summary") or block["html"]).strip()
+
+    return [words(block) for block in part_of(notebook, notebook.cells, given)["blocks"][1:]]
 
 
-def test_each_state_that_was_shown_is_on_the_page_once(edited):
-    plain = re.findall(r'<img [^>]*src="data:image/png;base64,([^"]*)', page_of(edited[0]))
-    corners = [Image.open(BytesIO(b64decode(plot))).convert("RGB").getpixel((1, 1)) for plot in plain]
-    assert corners == [ImageColor.getrgb(color) for color in ("pink", "red", "blue", "lime", "gold")]
+def test_a_collapsed_cell_changes_nothing(tmp_path):
+    assert shown(tmp_path, "a", ("b", "collapsed")) == shown(tmp_path, "a", "b") == ["A", [["a"]], "B", [["b"]]]
+
+
+def test_what_each_tag_does(tmp_path):
+    left_out = [(name, name) for name in ("parameters", "notebook-only", "exercise")]
+    assert shown(tmp_path, *left_out, ("a", "hide-code"), ("b", "example")) == ["A", "b", "B"]
+    assert shown(tmp_path, "a", ("b", "fold-output"), "md:c") == ["A", [["a"], ["b", "B"]], "c"]
+    folds = ("md:### One\nfirst", "detail"), ("a", "detail"), ("md:### Two\nsecond", "detail"), "md:after"
+    assert shown(tmp_path, *folds) == ["One", "first", "A", [["a"]], "", "Two", "second", "", "after"]
+
+
+@pytest.mark.parametrize(("rules", "is_shown"), [("classic", True), ("pairs=2", True), ("capital", False)])
+def test_a_classic_paragraph_stands_only_beside_classic_dice(tmp_path, rules, is_shown):
+    assert shown(tmp_path, "md:always", ("md:lesson", "classic"), rules=rules) == ["always", "lesson"][: 1 + is_shown]
 
 
 def test_titles_and_keys_are_those_that_the_cell_drew(edited):
@@ -90,6 +96,24 @@ def test_a_figure_that_is_published_again_takes_its_new_title():
     for title in ("First", "Second"):
         Chapter().figure(ax, "a", title, caption="", alt="", data=pd.DataFrame())
         assert ax.figure.get_suptitle() == title
+
+
+@pytest.mark.parametrize(
+    ("rules", "title"),
+    [
+        ("classic", "Classic Risk, exact"),
+        (rs.Rules.parse("Capital"), "capital rules, exact"),
+        ("Grandma's rule", "Grandma's rule, exact"),
+        (
+            rs.Rules.parse("attacker-commander+defender-airfield+zombies"),
+            "attacker-commander+defender-airfield+\nzombies rules, exact",
+        ),
+    ],
+)
+def test_a_panel_can_have_any_title(rules, title):
+    chapter = Chapter()
+    (ax,) = chapter.panels(chapter.label(rules))
+    assert ax.get_title("left") == title
 
 
 def test_a_suptitle_above_the_figure_is_not_cut_off():
@@ -130,13 +154,13 @@ def test_a_link_that_lands_nowhere_is_named_and_becomes_text(edited):
     ],
 )
 def test_only_a_chapter_that_was_left_out_excuses_a_dead_link(tmp_path, capsys, link, left_out, warns):
-    write_notebook(tmp_path / "11_conclusion.ipynb", f'md:<a class="x" href="{link}">the maps</a>')
-    notebook = Notebook(tmp_path / "11_conclusion.ipynb", ours=True)
+    write_notebook(tmp_path / "09_conclusion.ipynb", f'md:<a class="x" href="{link}">the maps</a>')
+    notebook = Notebook(tmp_path / "09_conclusion.ipynb", ours=True)
     part = part_of(notebook, notebook.cells, {})
     chosen = set(CHAPTERS) - set(left_out) if left_out else None
     copies = [{"name": name, "links": {}} for name in left_out]  # a reader's, of the same name
     assert build._without_dead_links(part["blocks"][1]["html"], [*copies, part], chosen).strip() == "<p>the maps</p>"
-    assert ("11_conclusion.ipynb links to #" in capsys.readouterr().err) == warns
+    assert ("09_conclusion.ipynb links to #" in capsys.readouterr().err) == warns
 
 
 def test_a_dead_link_of_the_page_itself_is_named(capsys):

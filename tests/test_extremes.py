@@ -1,8 +1,12 @@
-"""Reports at the ends of the parameters. Their sentences must stay true."""
+"""Reports at the ends of the parameters."""
 
+import re
 import shutil
 
 from builds import FOLLOWING_THE_RULES, STUDY, prose, report
+from chapters import cells_of
+
+from riskstats.report.notebooks import tags
 
 pytest_plugins = ["builds"]
 
@@ -24,9 +28,12 @@ def test_a_thin_grid_under_hopeless_rules(tmp_path):
     flags = "--max-attackers 1000 --max-defenders 1 --rules defender.bonus=9,9 --compare attacker.bonus=9,9 --dpi 50"
     report(tmp_path, *flags.split(), "--figure-format", "pdf", chapters=FOLLOWING_THE_RULES)
     text = prose(tmp_path)
-    assert "take more than the map’s 1,000 attackers" in text and "simulated 1 time," not in text
+    assert "simulated 1 time," not in text and "out of reach" in text
     assert figures(tmp_path) >= {*STUDY, "quantile_01", "quantile_99"}
-    assert text.index("the defender gets +9") < text.index("In classic Risk, ten attackers beat ten")
-    assert "in one heap 0% of the time" in text and "each with those rules, it is 0%" in text
-    assert "rules that wins 0% against 10, and 0% against 50" in text and "Bring four more" not in text
-    assert "At 10 v 1 it is 0% under defender.bonus=9,9 and 100% under attacker.bonus=9,9" in text
+    assert "the defender gets +9" in text and text.count("leaves out the paragraphs") == 1
+    assert "For 10 v 1 under defender.bonus=9,9 rules it is 0%" in text
+    for chapter in FOLLOWING_THE_RULES:
+        for cell in cells_of(chapter):
+            if cell.cell_type == "markdown" and (lesson := re.search(r"\*\*([\w ,.]{20,})\*\*", cell.source)):
+                is_left_out = bool(tags(cell) & {"classic", "exercise"})
+                assert (lesson[1] not in text) == is_left_out, lesson[1]

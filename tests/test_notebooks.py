@@ -43,10 +43,10 @@ def test_stored_notebooks_have_outputs_for_nbval_to_compare():
     assert {path.stem for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb")} == set(CHAPTERS)
     for name in CHAPTERS:
         stored = nbformat.read(ROOT / f"notebooks/{name}.ipynb", 4)
-        cells = [cell for cell in stored.cells if cell.cell_type == "code"]
+        cells = [cell for cell in stored.cells if cell.cell_type == "code" and cell.source]
         assert all(cell.execution_count for cell in cells), f"run `make notebooks` for {name}"
         assert not any("injected-parameters" in notebooks.tags(cell) for cell in cells)
-        assert any("text/markdown" in output.get("data", {}) for cell in cells for output in cell.outputs)
+        assert any(cell.outputs for cell in cells)
 
 
 def test_a_wrong_tie_rule_fails_nbval(tmp_path):

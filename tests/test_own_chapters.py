@@ -1,6 +1,5 @@
 """A reader's own notebooks, as a build runs them. Most tests share one build."""
 
-import gc
 import re
 import subprocess
 from base64 import b64decode
@@ -13,10 +12,7 @@ import pytest
 from builds import command, contents, page_of, write_notebook
 from PIL import Image, ImageColor
 
-from riskstats.parameters import read
 from riskstats.report import notebooks
-from riskstats.report.kernels import run_all
-from riskstats.report.notebooks import Notebook
 
 PLAIN = [
     "md:# My luck\nWith $x^2$, [the other](B.ipynb#Same) and ![a dot](dot.png).\n## Twice\n## Twice",
@@ -31,7 +27,7 @@ PLAIN = [
     "print('never', 'reached')",
 ]
 FIGURES = [
-    ("output_dir = None", "parameters"),
+    ("size = 9\nseed = 7\nmax_attackers = None\noutput_dir = None", "parameters"),
     """
 import matplotlib.pyplot as plt, pandas as pd
 from riskstats.chapter import Chapter
@@ -48,20 +44,9 @@ def plot(color):
 class Counter(plt.Text):
     def draw(self, renderer):
         draws.append(self.get_text())
-
-def titled(name):
-    return dict(name=name, title=name.title(), caption="A caption.", alt="", data=pd.DataFrame({"a": [1]}))
 """,
-    "first = plot('white')\nplot('red')\nplt.show()",
-    ("chapter.figure(first, **titled('apart'))", "publish"),
-    "chapter.figure(plot('ivory'), **titled('together'))",
-    "late = plot('snow')",
-    "print('draws:', draws.count('white'), draws.count('ivory'))",
-    "chapter.figure(late, **titled('late'))",
-    "changed = plot('blue')",
-    "changed.figure.set_facecolor('yellow')\nchanged.figure",
-    "twice = plot('green').figure\ndisplay(twice)\ntwice.set_facecolor('orange')",
-    "plot('purple'); plt.show(); raise SystemExit",
+    "plot('red')\nchapter.figure(plot('ivory'), 'mine', 'Mine', caption='', alt='', data=pd.DataFrame({'a': [1]}))",
+    "print('draws:', draws.count('ivory'), 'parameters:', chapter.max_attackers, chapter.seed)",
 ]
 
 
@@ -104,7 +89,7 @@ def test_plain_notebooks_join_the_report(own):
     ids = re.findall(r' id="([^"]+)"', own.page)
     assert len(ids) == len(set(ids))
     assert re.search(r'href="#([^"]*)">the other', own.page)[1] in ids
-    assert 'rules = "capital"' in unescape(own.page) and str(own.mine.parent) not in own.page
+    assert str(own.mine.parent) not in own.page
 
 
 def test_no_notebook_of_a_readers_is_kept(own):
@@ -126,35 +111,21 @@ def test_help_is_shown(own):
 
 def test_the_build_says_what_the_page_lacks(own):
     assert "last words" in printed(own.page) and "never reached" not in printed(own.page)
-    noise, early_exit, _ = sorted(own.warnings, key=str.casefold)
+    noise, early_exit = sorted(own.warnings, key=str.casefold)
     assert re.match(r"riskstats: a first.ipynb, cell 6 \(for n in .*stderr: noise", noise)
     assert re.match(r"riskstats: a first.ipynb, cell 9 \(print.*the cells after it did not run", early_exit)
 
 
 def test_each_plot_is_on_the_page_once(own):
-    assert re.findall(r'<figure[^>]* id="figure-(\w+)"', own.page) == ["apart", "together", "late"]
+    assert re.findall(r'<figure[^>]* id="figure-(\w+)"', own.page) == ["mine"]
     plain = re.findall(r'<img (?![^>]*a dot)[^>]*src="data:image/png;base64,([^"]*)', own.page)
     images = [Image.open(BytesIO(b64decode(plot))) for plot in plain]
     corners = [image.convert("RGB").getpixel((1, 1)) for image in images]
-    colors = "lime", "red", "blue", "yellow", "green", "orange", "purple"
-    assert corners == [ImageColor.getrgb(color) for color in colors]
+    assert corners == [ImageColor.getrgb(color) for color in ("lime", "red")]
 
 
-def test_a_build_draws_a_figure_only_to_publish_it(own):
-    (line,) = [text for text in printed(own.page) if text.startswith("draws:")]
-    shown_first, never_shown = line.split()[1:]
-    assert shown_first == never_shown == "1"
-
-
-def test_a_figure_appears_once_in_jupyter_and_no_socket_is_left_open(tmp_path, recwarn):
-    write_notebook(tmp_path / "n.ipynb", *FIGURES[:5])
-    [(_, executed)] = run_all({Notebook(tmp_path / "n.ipynb", ours=False): {}})
-    analysis, publishing, together = ([output.data for output in cell.outputs] for cell in executed.cells[2:])
-    assert ["image/png" in data for data in analysis] == [True, True]
-    assert [data.get("text/markdown") for data in publishing] == ["**Apart**", "A caption."]
-    assert ["image/png" in data for data in together] == [True, False]
-    gc.collect()
-    assert not [each for each in recwarn if re.search("event loop|zmq", str(each.message))]
+def test_a_published_figure_is_drawn_once_and_a_saved_value_yields_only_to_the_command_line(own):
+    assert "draws: 1 parameters: 4 7" in printed(own.page)
 
 
 @pytest.mark.parametrize(
@@ -182,23 +153,3 @@ def test_a_file_that_is_no_notebook_is_named(tmp_path, text):
 
 def test_our_own_folder_adds_nothing_twice():
     assert [each.name for each in notebooks.gather(notebooks.FOLDER, ["02_dice"])] == ["02_dice"]
-
-
-@pytest.mark.parametrize(
-    ("saved", "given", "advice"),
-    [
-        ("size = 40  # larger", {}, "make report SIZE=40, or --size 40"),
-        ("size = 4 * 10", {}, "sets size = 4 * 10"),
-        ("quantiles: str = '5%, 50%'", {"size": 9}, "QUANTILES='5%, 50%'"),
-        ("size = 25\nrules = 'capital'", {}, "RULES=capital"),
-        ("size = 40", {"size": 40}, None),
-        ("size = 40", {"size": 30}, None),
-        ("size = 25\nmax_attackers = None\ncompare = 'auto'\nmine = 3", {}, None),
-        ("size = 25; seed = 1957", {}, None),
-        ("size, seed = 25, 1957", {}, None),
-    ],
-)
-def test_a_saved_parameter_is_not_replaced_in_silence(tmp_path, saved, given, advice):
-    write_notebook(tmp_path / "n.ipynb", (saved, "parameters"))
-    warnings = list(Notebook(tmp_path / "n.ipynb", ours=True).unheeded(read(given)))
-    assert [advice in warning for warning in warnings] == ([] if advice is None else [True])

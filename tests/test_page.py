@@ -64,7 +64,7 @@ def test_values_by_pointer_and_keys_are_those_of_the_data(visit, address, built)
     panel, place = cell(page, "win_ratio", 17, 12)
     panel.hover(position=place)
     text = says(panel, "17 v 12")
-    assert "86.9%" in text and "classic rules" in text and "exclude the army that stays behind" in text
+    assert "86.9%" in text and "Classic Risk" in text and "exclude the army that stays behind" in text
     panel.focus()
     for key in ("ArrowUp", "ArrowUp", "ArrowLeft"):
         page.keyboard.press(key)
@@ -76,7 +76,7 @@ def test_values_by_pointer_and_keys_are_those_of_the_data(visit, address, built)
     ]:
         panel, place = cell(page, name, 25, 3, panel=1)
         panel.hover(position=place)
-        assert f": {write.format(grid[column]['draws', 25, 3])} draws rules" in says(panel, "25 v 3")
+        assert f": {write.format(grid[column]['draws', 25, 3])} The study’s rules" in says(panel, "25 v 3")
     for name, start, expected in [
         ("ribbon_fixed_defenders", "15 v 10", f"70% quantile of the margin: +{grid.q70['classic', 15, 10]} "),
         ("outcome_histogram", "Margin +2", "Chance: 5.9% Simulated 300×"),
@@ -159,8 +159,8 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     assert page.inner_text("header summary") == "Exact odds for classic Risk, beside an earlier study’s rules."
     assert page.locator("header").get_by_role("link", name="live map").get_attribute("href") == "#live-map"
     finding = page.locator(".chapter strong").first
-    assert "56.8%" in finding.inner_text()
-    assert finding.evaluate("(words) => words.getBoundingClientRect().bottom") < 640
+    assert "57%" in finding.inner_text()
+    assert finding.evaluate("(words) => words.getBoundingClientRect().bottom") < 2 * 640  # after the occasion
 
     assert page.locator("#contents").is_hidden() and page.locator("[popover]").count() == 0
     page.click("#menu summary")
@@ -178,7 +178,7 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
     for width, layout in [(320, "block"), (360, "table"), (390, "table")]:
         page.set_viewport_size({"width": width, "height": 700})
-        assert page.evaluate("getComputedStyle(document.querySelector('#table-round_odds table')).display") == layout
+        assert page.evaluate("getComputedStyle(document.querySelector('#table-round_results table')).display") == layout
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         too_wide = """[...document.querySelectorAll('.scroll:has(table), pre.code')]
             .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent.slice(0, 60))"""
@@ -338,24 +338,33 @@ def test_without_scripts_and_in_print(visit, address):
         .map((each) => each.textContent.slice(0, 60))"""
     assert page.evaluate(left_out) == []
     listing = page.inner_text(".listing")
-    last_lines = [code.strip().splitlines()[-1] for code in page.locator(".fold pre").all_text_contents()]
+    last_lines = [code.strip().splitlines()[-1] for code in page.locator(".fold pre.code").all_text_contents()]
     assert len(last_lines) > 50 and all(line in listing for line in last_lines)
 
 
-def two_maps(**options):
+def two_maps(size=12, second="win", **options):
     figure = Figure((8.8, 4.2), layout="constrained")
-    for ax in figure.subplots(1, 2, **options):
-        rs.plots.heatmap(rs.grid(12, 12), ax=ax)
+    for ax, column in zip(figure.subplots(1, 2, **options), ["win", second]):
+        rs.plots.heatmap(rs.grid(size, size), column, ax=ax)
     return figure
 
 
 def test_a_row_of_panels_is_cut_apart_and_drawn_the_same_twice():
-    figure = two_maps(sharey=True)
+    figure = two_maps(size=3, sharey=True)
     first, second = (Picture(figure, "Title").for_page() for _ in range(2))
     assert first == second
-    assert [panel["cut"][0] for panel in first["panels"]] == [0, 660]
+    left, right = (panel["cut"] for panel in first["panels"])
+    assert (left[0], right[0], right[0] + right[2]) == pytest.approx((0, left[2], 1320), abs=1)
     assert [key["label"] for key in first["legend"]] == ["Equal armies", "Even odds"]
     assert figure.axes[1].get_yticklabels()  # a phone shows it alone
+
+
+@pytest.mark.parametrize(("second", "bars"), [("win", [0, 1]), ("loss", [1, 1])])
+def test_panels_share_a_color_bar_if_their_colors_mean_the_same(second, bars):
+    figure = two_maps(second=second)
+    left, right = (panel["frame"] for panel in Picture(figure, "Title").for_page()["panels"])
+    assert [len(ax.child_axes) for ax in figure.axes] == bars
+    assert left[1:] == right[1:]  # as large, and level
 
 
 @pytest.mark.parametrize(("kind", "dpi"), [("svg", 150), ("pdf", 150), ("png", 50)])

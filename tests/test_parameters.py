@@ -7,7 +7,7 @@ from pathlib import Path
 import papermill
 import pytest
 
-from riskstats.parameters import HELP, as_flag, as_variable, read
+from riskstats.parameters import DEFAULTS, HELP, as_flag, as_variable, read
 from riskstats.report import notebooks
 
 ROOT = Path(__file__).parents[1]
@@ -56,8 +56,9 @@ def test_panels(given, panels):
 @pytest.mark.parametrize("name", notebooks.CHAPTERS)
 def test_notebooks_have_the_same_defaults(name):
     declared = papermill.inspect_notebook(str(notebooks.FOLDER / f"{name}.ipynb"))
-    assert "output_dir" in declared or name == "11_conclusion"  # which writes no files
-    assert read({key: eval(entry["default"]) for key, entry in declared.items()}) == read({})
+    assert "output_dir" in declared or name == "09_conclusion"  # which writes no files
+    values = {key: eval(entry["default"]) for key, entry in declared.items()}
+    assert values.items() <= (DEFAULTS | {"output_dir": None}).items()
 
 
 @pytest.mark.parametrize(
@@ -78,15 +79,19 @@ def test_chapters_as_people_name_them(typed):
     assert read({"chapters": typed}).chapters == ("04_heatmaps", "05_ribbons")
 
 
+def test_the_notebooks_are_numbered_in_reading_order():
+    assert [int(name[:2]) for name in notebooks.CHAPTERS] == list(range(1, 12))
+
+
 def test_chapters_keep_the_order_of_the_page():
     chosen = read({"chapters": "claims, One battle, variants, continents"}).chapters
-    assert chosen == ("03_one_battle", "10_continent", "07_variants", "09_claims")
+    assert chosen == ("03_one_battle", "07_continent", "08_variants", "11_claims")
     assert read({"chapters": "All"}) == read({})
 
 
 @pytest.mark.parametrize("typed", ["heatmaps,maps", "0", "12", "4-13", "", ",", "4.5"])
 def test_a_wrong_chapter_gets_the_list(typed):
-    with pytest.raises(ValueError, match=r"chapters has no chapter .* 1 overview, 2 dice, .* 11 conclusion"):
+    with pytest.raises(ValueError, match=r"chapters has no chapter .* 1 overview, 2 dice, .* 11 claims"):
         read({"chapters": typed})
 
 

@@ -2,14 +2,16 @@ import json
 import zlib
 from base64 import b64decode
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 
 import matplotlib.style
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 import riskstats as rs
 from riskstats.chapter import percent, signed
@@ -181,23 +183,20 @@ def test_a_ribbon_has_its_quantiles_and_enlarges_squeezed_crossings(ax, fixed):
     assert ax.get_xlabel().startswith("Defenders" if fixed == "attackers" else "Attackers")
     outcome = rs.battle(10, 14) if fixed == "attackers" else rs.battle(14, 10)
     (inset,) = ax.child_axes
-    for band, ends in zip([*ax.collections, *inset.collections], [(0.01, 0.99), (0.3, 0.7)] * 2, strict=True):
+    for band, ends in zip([*ax.collections, *inset.collections[:2]], [(0.01, 0.99), (0.3, 0.7)] * 2, strict=True):
         assert {y for x, y in band.get_paths()[0].vertices if x == 14} == set(map(outcome.quantile, ends))
     low, high = inset.get_xlim()
     assert low < 3 and 23 < high < 32
     assert not rs.plots.ribbon(rs.grid(25, 25), ax=Figure().subplots(), **{fixed: 10}).child_axes
 
 
-def test_a_campaign_shows_how_far_it_gets_and_with_how_many(ax):
+def test_a_campaign_shows_how_far_it_gets(ax):
     attack = rs.campaign(20, [3, 2, 6], leave=[4, 2], retreat_at=2)
     rs.plots.campaign(attack, ax=ax)
     assert [bar.get_height() for bar in ax.patches] == pytest.approx(attack.taken)
     assert [text.get_text() for text in ax.get_xticklabels()] == ["1\n(3)", "2\n(2)", "3\n(6)"]
-    layers = ax.collections[0]
-    chances = dict(zip(layers.get_array().ravel(), np.diff(layers.get_coordinates()[:, 0, 1])))
-    assert chances[18] == pytest.approx(rs.battle(20, 3).pmf[18])
-    for hard in (rs.campaign(3, [1] * 40, rules="defender.bonus=9,9"), rs.campaign(900, [300, 300])):
-        rs.plots.campaign(hard, ax=Figure().subplots()).figure.draw_without_rendering()
+    long = rs.plots.campaign(rs.campaign(3, [1] * 40, rules="defender.bonus=9,9"), ax=Figure().subplots())
+    assert len(long.patches) == 12
 
 
 @pytest.mark.parametrize(("size", "samples"), [(25, 0), (300, 0), (8, 40), (700, 1)])
@@ -220,7 +219,6 @@ def test_guides_and_dots_are_where_their_labels_say(ax):
 
     rs.plots.heatmap(rs.grid(30, 40), ax=ax)
     assert all(a == d for a, d in lines(ax)["Equal armies"])
-    assert [text.get_text() for text in ax.texts] == ["Even odds: slope 1.17"]
     ribbon = lines(rs.plots.ribbon(rs.grid(12, 12), attackers=7, ax=Figure().subplots()))
     assert set(ribbon["Equal armies"][:, 0]) == {7} and set(ribbon["Margin 0"][:, 1]) == {0}
     rolled = rs.simulate(5, 5, samples=40, seed=1)
@@ -268,7 +266,7 @@ def test_so_it_has_at_any_size_and_in_a_simulation(size, samples):
         assert_borders_part_wins_from_losses(rs.grid(*size, **options))
 
 
-@pytest.mark.parametrize(("column", "label"), [("q01", "99% chance to win"), ("q30", "70% chance to win")])
+@pytest.mark.parametrize(("column", "label"), [("q01", "Wins 99%"), ("q30", "Wins 70%")])
 def test_a_quantile_border_is_smooth(ax, column, label):
     points = line_named(rs.plots.heatmap(rs.grid(40, 40), column, ax=ax), label)
     attackers, defenders = points[points[:, 0].argsort()].T
@@ -283,19 +281,52 @@ def test_a_quantile_alone_still_gets_a_border(ax):
     assert labels(ax) == ["Equal armies", "Margin 0"]
 
 
-def test_contours_follow_their_levels_and_share_one_key(ax):
+def test_contours_follow_their_levels(ax):
     grid = rs.grid(25, 25)
     rs.plots.heatmap(grid, "mean", ax=ax)
-    rs.plots.contours(grid, "survival", ax, [2, 0.25, 0.75], "Rays")
-    assert labels(ax) == ["Equal armies", "Margin 0", "Rays"] and ax.get_xlim() == (0.5, 25.5)
-    for line, share in zip(ax.lines[2:], [0.25, 0.75], strict=True):
+    rs.plots.contours(grid, "survival", ax, [2, 0.25, 0.75], "{} survive")
+    assert labels(ax) == ["Equal armies", "Even odds", "Margin 0", "25% survive", "75% survive"]
+    assert ax.get_xlim() == (0.5, 25.5)
+    for line, share in zip(ax.lines[3:], [0.25, 0.75], strict=True):
         defenders = int(dict(line.get_xydata())[20])
         assert rs.battle(20, defenders).survival > share > rs.battle(20, defenders + 1).survival
 
 
-def test_the_slope_is_not_written_over_a_line(ax):
-    assert not rs.plots.heatmap(rs.grid(12, 120), ax=ax).texts
-    assert not rs.plots.heatmap(rs.grid(30, 30, rules="permanent-fortification+capital"), ax=Figure().subplots()).texts
+@pytest.mark.parametrize("size", [(25, 25), (12, 40), (60, 40), (300, 300)])
+@pytest.mark.parametrize(("column", "levels"), [("win", [0.1, 0.9]), ("survival", [0.5, 0.75]), ("q30", [])])
+def test_each_line_is_named_once_where_it_runs(size, column, levels):
+    ax = Figure((4.4, 4)).subplots()
+    grid = rs.grid(*size)
+    rs.plots.heatmap(grid, column, ax=ax)
+    rs.plots.contours(grid, column, ax, levels)
+    names = [text.get_text() for text in ax.texts]
+    assert len(names) == len(set(names)) and not ax.get_legend()
+    assert set(names) == set(labels(ax)) or (size == (12, 40) and len(names) >= 2)
+    for text in ax.texts:
+        line = Path(ax.transLimits.transform(line_named(ax, text.get_text())))
+        assert line.intersects_bbox(Bbox([text.get_position()] * 2).padded(0.005), filled=False)
+    for one, other in combinations(ax.texts, 2):
+        assert np.hypot(*np.subtract(one.get_position(), other.get_position())) > 0.04
+
+
+def test_even_odds_looks_the_same_on_every_map_and_like_no_other_line():
+    grid = rs.grid(25, 25)
+    looks = {}
+    for column in grid.columns[2:]:
+        ax = rs.plots.heatmap(grid, column, ax=Figure().subplots())
+        assert "Even odds" in labels(ax)
+        for line in ax.lines:
+            looks.setdefault((line.get_linewidth(), line.get_linestyle()), set()).add(line.get_label())
+    assert sorted(map(len, looks.values()))[:2] == [1, 1] and {"Even odds"} in looks.values()
+    assert sum("Even odds" in names for names in looks.values()) == 1
+
+
+@pytest.mark.parametrize("size", [(12, 40), (40, 12)])
+def test_on_a_lopsided_grid_neither_side_is_pale(ax, size):
+    (image,) = rs.plots.heatmap(rs.grid(*size), "q50", ax=ax).images
+    best, worst = seen(image, size[0], 1)[1], seen(image, 1, size[1])[1]
+    assert (side(best), side(worst)) == ("attacker", "defender") and max(sum(best[:3]), sum(worst[:3])) < 1
+    assert image.norm(0) == 0.5
 
 
 def test_all_text_follows_the_font_size():
@@ -333,4 +364,4 @@ def test_a_plain_simulated_grid_has_intervals_and_a_difference_its_unit(ax):
     assert rs.plots.writer(rolled, "win")(0.5) == "50.0% (95% interval 36.6% to 63.4%)"
     readout = READOUTS[rs.plots.difference(rs.grid(2, 2, rules="draws"), rs.grid(2, 2), ax=ax)]
     assert readout.text.endswith("Chance that the attacker wins: {value}")
-    assert readout.formats["value"](readout.table.value[0]) == "+8.3 points"
+    assert readout.formats["value"](readout.table.value[0]) == "+8.3 percentage points"

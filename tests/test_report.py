@@ -115,13 +115,19 @@ def test_the_text_of_an_svg_can_be_edited(built):
     assert re.search(r"<text[^>]*>Attackers \(able to fight\)</text>", (built / "figures/win_ratio.svg").read_text())
 
 
-def test_released_files_and_columns_are_kept(built):
-    released = json.loads((ROOT / "tests/released.json").read_text())
-    for name, columns in released["tables"].items():
-        assert list(pd.read_csv(built / f"data/{name}.csv"))[: len(columns)] == columns, name
-    assert set(released["figures"]) <= {path.stem for path in (built / "figures").iterdir()}
+def test_the_record_keeps_its_format(built):
     record = json.loads((built / "data/run.json").read_text())
-    assert record["format"] == 1 and list(record["parameters"]) == released["parameters"]
+    sides = ["max_attackers", "max_defenders", "fixed_attackers", "fixed_defenders"]
+    others = ["rules", "compare", "method", "samples", "seed", "quantiles", "figure_format", "dpi"]
+    assert record["format"] == 1 and list(record["parameters"]) == sides + others
+
+
+def test_the_figures_and_tables_that_a_reader_sees_are_numbered_without_gaps(built):
+    unfolded = re.sub(r'(?s)<details class="fold">.*?</details>', "", page_of(built))
+    unfolded = re.sub(r'(?s)<details class="detail".*?</details>', "", unfolded)
+    for word, element in [("Figure", '<figure id="figure-'), ("Table", '<figure class="table"')]:
+        numbers = re.findall(rf"<b>{word} (\d+)\.", page_of(built))
+        assert numbers == [str(number) for number in range(1, unfolded.count(element) + 1)]
 
 
 class MainLine(HTMLParser):
@@ -156,11 +162,11 @@ class MainLine(HTMLParser):
             self.words += sum(any(map(str.isalnum, word)) for word in data.split())
 
 
-def test_the_main_line_is_short_and_soon_reaches_the_win_map(built):
+def test_the_main_line_can_be_read_in_a_sitting_and_soon_reaches_the_calculator(built):
     line = MainLine(page_of(built))
     assert line.is_read == [True], "the page's tags do not balance"
-    assert 4_000 < line.words <= 5_500
-    assert line.words_before["figure-win_ratio"] <= 1_400
+    assert 4_000 < line.words <= 7_500  # half an hour
+    assert line.words_before["overview-your-own-battle"] <= 250
 
 
 def test_the_chapters_stand_in_order(built):

@@ -60,8 +60,9 @@ def _kernel_folder() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="riskstats-", dir=short, ignore_cleanup_errors=True) as scratch:
         description = Path(scratch, "kernels", KERNEL, "kernel.json")
         description.parent.mkdir(parents=True)
-        command = [sys.executable, "-P", launcher.__file__, "{connection_file}"]
-        description.write_text(json.dumps({"argv": command, "display_name": KERNEL, "language": "python"}))
+        command = [sys.executable, launcher.__file__, "{connection_file}"]
+        imports = {"PYTHONSAFEPATH": ""}  # a notebook may import the modules beside it
+        description.write_text(json.dumps({"argv": command, "env": imports, "display_name": KERNEL}))
         before = os.environ.get("JUPYTER_PATH", "")
         os.environ["JUPYTER_PATH"] = scratch
         try:

@@ -47,6 +47,8 @@ def _note_reads(notes: IO[str], scratch: Path) -> None:
             print(json.dumps(name), file=notes)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "os.listdir" and arguments[0] == str(PACKAGE.parent):
+            return  # every import looks there, and every build adds folders there
         if event in READING:
             note(arguments[0])
         elif event in UNTRACEABLE:
@@ -72,7 +74,7 @@ def _launch(connection_file: Path) -> None:
     for stream in (sys.stdout, sys.stderr):  # the kernel's own log is not for the build's terminal
         os.dup2(nowhere, stream.fileno())
     _ignore_settings(connection_file.parent)
-    sys.path.insert(0, str(PACKAGE.parent))
+    sys.path[0] = str(PACKAGE.parent)  # in place of this script's folder
     gc.set_threshold(100_000)  # figures are so many small objects that it pays to collect garbage less often
 
     from ipykernel.kernelapp import IPKernelApp

@@ -14,17 +14,10 @@ def with_saved_values(parameters: Parameters, notebooks: Iterable[Notebook]) -> 
     def spell(name: str) -> str:
         return f"{name} in {sources[name]}" if name in sources else as_flag(name)
 
-    def meaning(name: str, value: object) -> object:
-        return getattr(read({name: value}, spell), name)
-
     for notebook in notebooks:
         for name, value in notebook.saved(parameters.given).items():
             source = f"{notebook.name}.ipynb"
-            if (
-                name in saved
-                and repr(value) != repr(saved[name])
-                and meaning(name, value) != meaning(name, saved[name])
-            ):
+            if name in saved and _meaning(name, value, source) != _meaning(name, saved[name], sources[name]):
                 raise ValueError(
                     f"{sources[name]} sets {name} = {saved[name]!r}, but {source} sets {value!r}; "
                     f"make them agree, or give {name} on the command line"
@@ -34,3 +27,8 @@ def with_saved_values(parameters: Parameters, notebooks: Iterable[Notebook]) -> 
     for name, source in sources.items():
         print(f"Using {name} = {saved[name]!r}, as saved in {source}")
     return read({**saved, **parameters.given}, spell)
+
+
+def _meaning(name: str, value: object, source: str) -> object:
+    """The same for "5%,50%" as for [0.05, 0.5]."""
+    return getattr(read({name: value}, lambda name: f"{name} in {source}"), name)

@@ -9,8 +9,7 @@ import brute
 import numpy as np
 import pandas as pd
 import pytest
-from builds import prose
-from sentences import Battle, assert_says
+from battles import Battle
 
 import riskstats as rs
 
@@ -37,9 +36,10 @@ def test_sorting_ties_the_two_comparisons_together():
     assert excess(sorted) > 0 == excess(list)
 
 
-def test_most_pairs_of_large_hands_are_ties(built):
+def test_most_pairs_of_large_hands_are_ties():
     hands = np.sort(np.random.RandomState(1).randint(6, size=(2, 100_000, 30)))
-    assert_says(prose(built), "#% of the pairs are ties on average", np.mean(hands[0] == hands[1]))
+    tied = 1 - 2 * rs.theory.Walk.of(dice=(30, 30)).killed / 30  # as the chapter counts them
+    assert np.mean(hands[0] == hands[1]) == pytest.approx(tied, abs=0.003)
 
 
 def test_dice_that_are_loaded_alike_largely_cancel():
@@ -54,6 +54,69 @@ def test_dice_that_are_loaded_alike_largely_cancel():
     fair = mean_loss(1 / 6, 1 / 6)
     attack, defense, both = (mean_loss(*sixes) - fair for sixes in [(1 / 4, 1 / 6), (1 / 6, 1 / 4), (1 / 4, 1 / 4)])
     assert attack < 0 < defense and abs(both) < min(-attack, defense) / 3
+
+
+def test_the_attacker_loses_the_first_pair_only_because_of_the_ties():
+    pairs = [(max(dice[:3]), max(dice[3:])) for dice in product(range(6), repeat=5)]
+    higher = sum(ours > theirs for ours, theirs in pairs)
+    lower = sum(ours < theirs for ours, theirs in pairs)
+    assert lower < higher < len(pairs) / 2
+
+
+def test_the_histogram_dips_at_one_because_a_last_army_rolls_one_die():
+    def ratios(dice_of):
+        """How likely each side is to win with one army, over how likely with two."""
+        reached = Counter({(10, 10): 1.0})
+        for a, d in product(range(10, 0, -1), repeat=2):
+            for (lost, killed), p in brute.round_odds(CLASSIC, dice_of(a, 3), dice_of(d, 2)).items():
+                reached[max(a - lost, 0), max(d - killed, 0)] += p * reached[a, d]
+        return reached[1, 0] / reached[2, 0], reached[0, 1] / reached[0, 2]
+
+    assert max(ratios(min)) < 0.55
+    with_all_dice = rs.Rules.parse("pairs=1")  # so that a last army cannot lose two
+
+    @cache
+    def ends(a, d, ending):
+        if not (a and d):
+            return (a, d) == ending
+        odds = brute.round_odds(with_all_dice, 3, 2).items()
+        return sum(p * ends(a - lost, d - killed, ending) for (lost, killed), p in odds)
+
+    assert ends(10, 10, (1, 0)) / ends(10, 10, (2, 0)) > 0.9 and ends(10, 10, (0, 1)) / ends(10, 10, (0, 2)) > 0.9
+    single_pairs = Battle(10, 10, "pairs=1").endings  # the same game, but for the dice of the last armies
+    assert single_pairs[1, 0] / single_pairs[2, 0] < 0.7 and single_pairs[0, 1] / single_pairs[0, 2] < 0.7
+
+
+def test_a_bad_round_hurts_twice():
+    """The luck of a battle is that of a round's losses only if the kills do not depend on them."""
+    odds = brute.round_odds(CLASSIC, 3, 2)
+    lost = sum(p * lost for (lost, _), p in odds.items())
+    swing = float(sum(p * (each - lost) ** 2 for (each, _), p in odds.items())) ** 0.5
+    price = lost / (2 - lost)
+    rounds = 100 / (2 - lost)
+    assert Battle(250, 100).std == pytest.approx(swing * (1 + price) * rounds**0.5, rel=0.005)
+    assert Battle(250, 100).std > 1.8 * swing * rounds**0.5
+    battle = Battle(250, 100)
+    assert battle.mean(lambda a, d: abs(a - battle.survivors) <= battle.std) == pytest.approx(2 / 3, abs=0.03)
+
+
+def test_an_extra_attacker_kills_one_in_a_lost_cause_and_comes_home_from_a_safe_one():
+    assert Battle(5, 10).killed - Battle(4, 10).killed == pytest.approx(1, abs=0.1)
+    assert Battle(25, 10).survivors - Battle(24, 10).survivors == pytest.approx(1, abs=0.01)
+
+
+def test_the_rules_of_thumb_hold_for_any_garrison():
+    defenders = np.arange(1, 2_001)
+    assert rs.win_chance(defenders + 2, defenders).min() > 0.7
+    assert rs.win_chance(defenders + 4, defenders).min() > 0.8
+    assert list(rs.win_chance(defenders, defenders) > 0.5) == list(defenders >= 5)
+    assert list(rs.win_chance(defenders - 1, defenders) > 0.5) == list(defenders >= 12)
+    assert (rs.win_chance(defenders - 1, defenders) > 1 - rs.win_chance(defenders + 2, defenders))[3:].all()
+
+
+def test_the_second_defender_adds_most():
+    costs = [Battle(60, defenders).lost for defenders in range(1, 20)]
+    assert np.diff(costs, prepend=0).argmax() == 1
 
 
 def test_the_bars_zigzag_because_rounds_remove_two_armies():
@@ -101,7 +164,7 @@ def test_insurance_is_a_falling_share_and_is_not_needed_without_luck():
     assert extra(100, "attacker.bonus=9+defender.bonus=0,9") == 0
 
 
-@pytest.mark.parametrize("rules", ["classic", "capital", "fortification", "draws"])
+@pytest.mark.parametrize("rules", ["classic", "capital", "permanent-fortification", "draws"])
 def test_small_garrisons_lack_dice_but_keep_armies_behind(rules):
     each = [rs.Rules.parse(rules)] * 4
     path = (3, 1, 2, 1)
@@ -150,7 +213,7 @@ def test_a_dead_end_costs_its_two_stranded_armies(built):
 
     assert [best(route) for route in routes.index] == pytest.approx(list(routes.win))
     assert best("one dead end", full_hand=1) == pytest.approx(routes.win["one line"])
-    assert_says(prose(built), "on the one line, 18 armies have #%", best("one line", armies=18))
+    assert best("one line", armies=18) == pytest.approx(routes.win["one dead end"], abs=0.01)
 
 
 def test_fewer_dice_into_a_dead_end_win_part_of_its_cost_back(built):
@@ -180,10 +243,17 @@ def test_fewer_dice_into_a_dead_end_win_part_of_its_cost_back(built):
     assert wins["one dead end"] + 0.02 < whole_route(fewest_dice=1) < wins["one line"]
 
 
-def test_each_variant_is_worth_more_against_the_larger_garrison(built):
-    extra = pd.read_csv(built / "data/variants.csv").pivot(index="rules", columns="defenders", values="beyond_classic")
-    extra = extra.drop("classic").abs()
-    assert (extra[50] > extra[10]).all()
+def test_a_fortification_s_cost_stops_growing_because_it_wears_out(built):
+    needed = pd.read_csv(built / "data/variants.csv").pivot(index="rule", columns="defenders").attackers_needed
+    assert list(needed.loc["A fortification that wears out"] - needed.loc["Classic Risk"]) == [7, 7]
+    assert rs.attackers_needed(50, chance=0.5, rules="permanent-fortification") == 95
+
+
+def test_the_study_s_ties_do_more_than_its_dice(built):
+    values = pd.read_csv(built / "data/claims_by_rule_change.csv")
+    differ = values[abs(values.study / values.classic - 1) > 0.02]
+    by_ties = abs(differ.ties_only - differ.study) < abs(differ.dice_only - differ.study)
+    assert len(differ) > 20 and (~by_ties).sum() <= 1
 
 
 def test_assuming_independence_flatters_the_favorite(built):
