@@ -20,6 +20,12 @@ const errors = [];
 addEventListener("error", (event) => errors.push(event.message ?? event.target.outerHTML), true);
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
 </script>"""
+FOLD = """<section class="chapter">
+<details class="detail" id="fold"><summary>A finding</summary>
+<p id="folded" style="height: 900px">Its reason</p></details>
+<p id="first" style="margin: 1500px 0"><a href="#folded">Why?</a></p>
+<p id="second" style="margin: 1500px 0"><a href="#folded">Why again?</a></p>
+</section>"""
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +48,8 @@ def webkit(tmp_path_factory):
 @pytest.fixture(scope="module")
 def address(webkit, built, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
-    path.write_text(page_of(built).replace("<title>", LISTEN + "<title>", 1), encoding="utf-8")
+    page = page_of(built).replace("<title>", LISTEN + "<title>", 1).replace("<footer", FOLD + "<footer", 1)
+    path.write_text(page, encoding="utf-8")
     return path.as_uri()
 
 
@@ -111,15 +118,14 @@ def test_a_reader_in_webkit(webkit, address):
     reader.point_at("#figure-win_ratio .panel")
     reader.sees("#figure-win_ratio .readout", " v ")
 
-    link = "<p><a id='into-a-fold' href='#figure-asia_plan'>Asia</a></p>"
-    reader.run("document.querySelector('footer').insertAdjacentHTML('afterbegin', arguments[0])", link)
-    reader.point_at("#into-a-fold")
-    place = reader.top("#into-a-fold")
-    assert reader.find("details:has(#figure-asia_plan)").get_property("open") is False
-    reader.click()
-    reader.until(lambda: reader.find("details:has(#figure-asia_plan)").get_property("open"), "the fold stays closed")
-    assert 0 <= reader.top("#figure-asia_plan") < 100
+    assert reader.find("#fold").get_property("open") is False
+    for link in ("#first a", "#second a"):
+        reader.point_at(link)
+        place = reader.top(link)
+        reader.click()
+        reader.until(lambda: reader.find("#fold").get_property("open"), "the fold stays closed")
+        reader.until(lambda: 0 <= reader.top("#folded") < 100, "the link does not lead into the fold")
     reader.run("history.back()")
-    reader.until(lambda: abs(reader.top("#into-a-fold") - place) < 2, "Back does not return to the link")
+    reader.until(lambda: abs(reader.top("#second a") - place) < 2, "Back does not return to the link")
 
     assert reader.run("return errors") == []
