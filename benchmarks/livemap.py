@@ -51,7 +51,7 @@ def run(folder: Path) -> None:
 def _page_with_only_the_map(folder: Path) -> str:
     heading = {"level": 1, "anchor": "live-map", "html": "Live map"}
     blocks = [{"kind": "live-map"}]
-    part = Part(name="map", group="", blocks=blocks, headings=[heading], glyphs={}, code="", warnings=[])
+    part = Part(name="map", group="", blocks=blocks, headings=[heading], code="", warnings=[])
     return page.render([part], read({}), {}, folder)
 
 

@@ -239,7 +239,6 @@ def part(name, *blocks, group="The battle"):
         "group": group,
         "blocks": [{"kind": "html", "html": block} if isinstance(block, str) else block for block in blocks],
         "headings": [{"level": 1, "anchor": name, "html": name}],
-        "glyphs": {},
         "code": "",
     }
 

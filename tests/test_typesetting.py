@@ -2,12 +2,15 @@
 
 import re
 from html import unescape
+from io import BytesIO
 
 import nbformat
+import numpy as np
 import pytest
 import sympy
 from browsers import chromium_only, publish
 from builds import write_notebook
+from PIL import Image
 
 from riskstats.report.notebooks import Notebook
 from riskstats.report.page.blocks import part_of
@@ -38,8 +41,8 @@ def html_of(part):
 
 
 def as_read(part):
-    """The text, with each formula as [its TeX]."""
-    html = re.sub(r'(?s)<svg class="math"[^>]*aria-label="([^"]*)".*?</svg>', r"[\1]", html_of(part))
+    """The text, with each formula as [its signs]."""
+    html = re.sub(r"(?s)<math\b.*?</math>", r"[\g<0>]", html_of(part))
     return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
@@ -54,28 +57,32 @@ def said(text):
 @pytest.mark.parametrize(
     ("markdown", "text"),
     [
-        ("So $ p = 0.5 $.", "So [p = 0.5]."),
+        ("So $ p = 0.5 $.", "So [p=0.5]."),
         ("| a | b |\n|-|-|\n| $P(A|B)$ | 2 |", "a b [P(A|B)] 2"),
-        ("So\n$$a\n+ b$$\nthen", "So [a + b] then"),
-        ("> $$a\n> + b$$", "[a + b]"),
-        (r"3$\times$4 grid of $n$", r"3[\times]4 grid of [n]"),
-        (r"\\(x\\) and \\[y\\]", "[x] and [y]"),
-        ("$a_1 * b_2$ and $c_3 * d$", "[a_1 * b_2] and [c_3 * d]"),
-        ("$2^n$ ways, or $3$", "[2^n] ways, or [3]"),
+        ("So\n$$a\n+ b\n=\nc$$\nthen", "So [a+b=c] then"),
+        ("So\r\n$$\r\n\\begin{matrix}a\\end{matrix}\r\n$$", "So [a]"),
+        ("> $$a\n> + b$$", "[a+b]"),
+        ("1. So\n   \\begin{align*}\n   a &= b\n   \\end{align*}", "So [a=b]"),
+        ('<div class="alert">\nIf $a<b$\n</div>', "If [a<b]"),
+        (r"3$\times$4 grid of $n$", "3[×]4 grid of [n]"),
+        ("$a_1 * b_2$ and $c_3 * d$", "[a1\N{ASTERISK OPERATOR}b2] and [c3\N{ASTERISK OPERATOR}d]"),
+        ("$2^n$ ways, or $3$", "[2n] ways, or [3]"),
+        ("$,$ and $a$,$b$ and $$a$$", "[,] and [a],[b] and [a]"),
         (r"$5 and $10, or $5-$10, or \$x\$", "$5 and $10, or $5-$10, or $x$"),
         (r"$5 or \$6, if $x$ wins", "$5 or $6, if [x] wins"),
-        (r"$$a \tag*{A}$$", r"[a \qquad\text{A}]"),
         ("It costs $5, if $x$ wins", "It costs $5, if [x] wins"),
+        ("| a | b |\n|-|-|\n| $5 | $10 |", "a b $5 $10"),
         ("one $\n\nand another $", "one $ and another $"),
-        ("`$HOME` and $x$", "$HOME and [x]"),
+        ("`$HOME` and `$x$` give $x$", "$HOME and $x$ give [x]"),
         ("```sh\necho $A\n```\n$x$\n\n    $B $C", "echo $A [x] $B $C"),
-        ("\\begin{equation}\na = b\n\\end{equation}", r"[\begin{equation} a = b \end{equation}]"),
-        (r"$$a \tag{1} \label{eq:a} \frac{b}{c}$$", r"[a \qquad\text{(1)} \frac{b}{c}]"),
-        (r"\begin{eqnarray}a &=& b\end{eqnarray}", r"[\begin{array}{rcl}a &=& b\end{array}]"),
-        (r"$$a \label{one} \tag{1}$$ by \eqref{one}, $\ref{one}$", r"[a \qquad\text{(1)}] by [\text{(1)}], [\text{1}]"),
+        ("So\n\\begin{equation}\na = b\n\\end{equation}", "So [a=b(1)]"),
+        ("\\begin{equation}a \\label{one} \\tag{A}\\end{equation}\nby $\\eqref{one}$", "[a(A)] by [(A)]"),
+        (r"$$\begin{aligned}a&=b\\[4pt]c&=d\end{aligned}$$", "[a=bc=d]"),
+        (r"$\text{a\&b<5\%}$", "[a&b<5%]"),
         ("a&nbsp;b &amp; c", "a b & c"),
         ('It\'s "*fair*"', "It’s “fair”"),
         ("seen\n<!-- a $secret$\n\nnote --> too", "seen too"),
+        ("<!-- one $ --> $a<b$ and $c>d$", "[a<b] and [c>d]"),
         ("<0.1% and a < b > c", "<0.1% and a < b > c"),
     ],
 )
@@ -84,28 +91,13 @@ def test_markdown_reads_as_in_jupyterlab(part, markdown, text):
     assert (as_read(made), made["warnings"]) == (text, [])
 
 
-def drawings(part):
-    return re.findall(r'viewBox="[^>]*>(.*?)</svg>', html_of(part))
+def test_a_command_holds_for_the_rest_of_its_chapter_only(part):
+    made = part(r"md:$\newcommand{\E}[1]{\mathbb{E}({#1})}$", r"md:$\E{x}$", ours=True)
+    assert as_read(made) == "[] [\N{MATHEMATICAL DOUBLE-STRUCK CAPITAL E}(x)]"
+    assert "Unknown command" in part(r"md:$\E{x}$")["warnings"][0]
 
 
-@pytest.mark.parametrize(
-    ("cells", "same"),
-    [
-        ([r"$\newcommand{\E}[1]{\mathbb{E}[{#1}]}$", r"$\E{x}$"], r"$\mathbb{E}[{x}]$"),
-        ([r"$$\def\n{n_0} \renewcommand{\P}{Q}$$", r"$\P\n$"], "$Qn_0$"),
-        ([r"$$\text{if $x$ wins}$$"], r"$$\text{if }x\text{ wins}$$"),
-    ],
-)
-def test_formulas_that_mean_the_same_are_drawn_alike(part, cells, same):
-    made = part(*(f"md:{cell}" for cell in cells), ours=True)
-    assert drawings(made) == drawings(part(f"md:{same}")) != []
-
-
-def test_escapes_in_a_formulas_words_leave_no_backslash(part):
-    assert drawings(part(r"md:$\text{a\&b<5\%}$"))[0].count("<use") == len("a&b<5%")
-
-
-@pytest.mark.parametrize("formula", [r"$\nosuchmacro x$", r"$\frac{a}{$", r"\eqref{none}"])
+@pytest.mark.parametrize("formula", [r"$\nosuchmacro x$", r"$\frac{a}{$", r"$\eqref{none}$", r"$$a \tag{1}$$"])
 def test_a_formula_that_cannot_be_typeset(part, formula):
     theirs = part("md:# Title", f"md:See {formula}")
     assert f'<code class="tex">{formula}</code>' in html_of(theirs)
@@ -247,8 +239,11 @@ def test_an_outputs_style_sheet_stays_among_the_outputs(part):
     [
         ("The *mean* is $x$ < \\(y\\)", "The *mean* is [x] < [y]", False),
         ("$a$ and $b$", "[a] and [b]", False),
-        ("$\\displaystyle x$", "[\\displaystyle x]", True),
-        ("\\frac{1}{2}", "[\\frac{1}{2}]", True),
+        ("$\\displaystyle x$", "[x]", True),
+        ("\\frac{1}{2}", "[12]", True),
+        ("\\[x\\]", "[x]", True),
+        ("\\begin{cases}a\\end{cases}", "[{a\N{INVISIBLE SEPARATOR}]", True),
+        (sympy.Matrix([[1, 2]])._repr_latex_(), "[[12]]", True),
     ],
 )
 def test_latex_output(part, latex, text, is_displayed):
@@ -355,56 +350,75 @@ def test_placeholders(part):
     assert kinds(made) == ["live-map", "calculator", "study-figures"]
 
 
-@pytest.mark.parametrize(
-    ("tex", "same"),
-    [
-        (r"\begin{aligned}a&=b\\[4pt]c&=d\end{aligned}", r"\begin{aligned}a&=b\\c&=d\end{aligned}"),
-        (r"a \\[-0.5 em] b", r"a \\ b"),
-        (r"a \bmod 2", r"a\;\mathrm{mod}\;2"),
-        (r"a \not= b", "a ≠ b"),
-        (r"X \perp\!\!\!\perp Y", "X ⫫ Y"),
-        (r"\mathbf{1}", "\N{MATHEMATICAL BOLD DIGIT ONE}"),
-        (r"\mathbb{1}", "\N{MATHEMATICAL DOUBLE-STRUCK DIGIT ONE}"),
-        (r"\operatorname*{arg\,max}_x", r"\underset{x}{\text{arg max}}"),
-        (r"\DeclareMathOperator*{\best}{arg\,max} \best_x", r"\underset{x}{\text{arg max}}"),
-        (r"\DeclareMathOperator{\Var}{Var} \Var X", r"\mathrm{Var} X"),
-    ],
-)
-def test_awkward_formulas_have_the_signs_of_their_plain_forms(part, tex, same):
-    made, plain = part(f"md:$${tex}$$"), part(f"md:$${same}$$")
-    assert made["warnings"] == plain["warnings"] == []
-    assert [sign for sign, *_ in signs(made)] == [sign for sign, *_ in signs(plain)] != []
+def page_of(part, folder, *formulas):
+    made = part(*(f"md:{formula}" for formula in formulas))
+    assert made["warnings"] == []
+    return publish(folder, made)
 
 
-def signs(part):
-    """Each visible glyph of a part's formula, with its left and right edge in ems."""
-    uses = [dict(re.findall(r'(\w+)="(.*?)"', use)) for use in re.findall(r"<use.*?>", html_of(part))]
-    inked = [use for use in uses if re.search(r' d="\s*M', part["glyphs"].get(use["href"][1:], ""))]
-    return [(use["href"], float(use["x"]) / 24, (float(use["x"]) + float(use["width"])) / 24) for use in inked]
+def boxes(page, selector):
+    """The box of each such element, in ems of its formula."""
+    script = """async (selector) => {
+        await document.fonts.ready;
+        return [...document.querySelectorAll(selector)].map((element) => {
+            const em = parseFloat(getComputedStyle(element.closest("math")).fontSize);
+            const { top, bottom, height } = element.getBoundingClientRect();
+            return { top: top / em, bottom: bottom / em, height: height / em };
+        });
+    }"""
+    return page.evaluate(script, selector)
 
 
-@pytest.mark.parametrize(
-    ("tex", "before", "least"),
-    [
-        (r"1 \bmod 2", 0, 0.2),
-        (r"1 \bmod 2", 3, 0.2),
-        (r"\operatorname*{arg\,max}", 2, 0.1),
-        (sympy.latex(sympy.Matrix([[1, 2]])), 1, 0.8),
-    ],
-)
-def test_signs_stand_apart(part, tex, before, least):
-    (_, _, end), (_, start, _) = signs(part(f"md:$${tex}$$"))[before : before + 2]
-    assert start - end > least
+def test_brackets_are_as_tall_as_in_tex(part, visit, tmp_path):
+    page = visit(page_of(part, tmp_path, r"$$\left| \bigcup_i A_i \right|$$", r"$$\Bigl\{$$"))
+    left, union, right, brace = boxes(page, "mo")
+    (index,) = boxes(page, "munder > mi")
+    assert left == right and 2 < left["height"] < 3.5
+    assert left["top"] < union["top"] < union["bottom"] < index["bottom"] < left["bottom"] + 0.5
+    assert 1.5 < brace["height"] < 2
+
+
+@chromium_only
+def test_every_sign_is_drawn_from_the_pages_own_font(part, visit, tmp_path):
+    formula = r"$$h x Z \alpha \epsilon \phi \Gamma \partial \imath \mathbb{E} \mathbf{1} \sum_n \hat p \le \text{é}$$"
+    page = visit(page_of(part, tmp_path, formula))
+    boxes(page, "math")
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    signs = {"nodeId": tools.send("DOM.getDocument")["root"]["nodeId"], "selector": "mi, mo, mn, mtext"}
+    nodes = tools.send("DOM.querySelectorAll", signs)["nodeIds"]
+    fonts = [font for node in nodes for font in tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]]
+    assert len(fonts) >= 15 and all(font["isCustomFont"] for font in fonts)
+
+
+def test_a_long_bar_covers_all_that_stands_under_it(part, visit, tmp_path):
+    page = visit(page_of(part, tmp_path, r"$$\overline{" + "a+" * 12 + "a}$$"), width=900)
+    boxes(page, "math")
+    picture = Image.open(BytesIO(page.locator(".formula").screenshot())).convert("L")
+    is_ink = np.asarray(picture) < 200
+    assert is_ink.sum(axis=1).max() > 0.98 * page.locator("mover > mrow").bounding_box()["width"]
+
+
+def test_the_font_is_small_the_same_each_time_and_only_there_for_formulas(part, tmp_path, monkeypatch):
+    def built(markdown, time):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", time)  # which fontTools takes for the time of day
+        page_of(part, tmp_path, markdown)
+        return (tmp_path / "report.html").read_text("utf-8")
+
+    plain, first, second = built("x", "0"), built("$x$", "1000000000"), built("$x$", "2000000000")
+    assert first == second and "@font-face" not in plain
+    assert 0 < len(first) - len(plain) < 20_000
 
 
 @pytest.mark.parametrize(
     ("markdown", "warning"),
     [
-        (r"$$\begin{array}{c|c}a&b\end{array}$$", "an array's lines"),
-        (r"$$\begin{array}{c}a\\\hline b\end{array}$$", "an array's lines"),
-        (r"$a \not< b$", "cannot strike out"),
-        (r"$\top\!\!\!\top$", "cannot overlap"),
-        (r"$\text{5\,m}$", r"unknown TeX command \,"),
+        (r"So \begin{cases}a\end{cases}", r"shows \begin{cases} as text"),
+        (r"By \eqref{one}", r"shows \eqref{one} as text"),
+        (r"So \\(x\\)", r"shows \(x\) as text"),
+        ("$$\n\na\n\n$$", "shows $$ as text"),
+        (r"`$$` and `\begin{cases}`", None),
         ("If a<b and c>d, stop", "leaves out <b and c>"),
         ("If a<i or\nj>d, stop", "leaves out <i or j>"),
         ("```mermaid\ngraph LR; a --> b\n```", "mermaid diagram"),

@@ -16,12 +16,13 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from ..notebooks import CHAPTERS, Notebook
-from .formulas import FORMULA, Formulas
+from .formulas import Formulas, formula_pattern
 from .sanitize import sanitized
 
 _MARKDOWN = MarkdownIt("commonmark", {"typographer": True, "tasklists": True})
 _MARKDOWN.enable(["table", "strikethrough", "smartquotes"]).use(gfm_autolink_plugin)
 _LIFTED = re.compile(r"LIFTEDFORMULA(\d+)X")
+_STRAY_TEX = re.compile(r"\\(?:begin|eqref|ref)\{.*?\}|\\\(.*?\\\)|\\\[.*?\\\]|\$\$")
 _NOT_PROSE = re.compile(r"""(?s)(<pre\b.*?</pre>|<code\b.*?</code>|<style\b.*?</style>|<(?:[^>"]|"[^"]*")*>)""")
 
 
@@ -31,7 +32,7 @@ class Typesetter:
     def __init__(self, notebook: Notebook) -> None:
         self.notebook = notebook
         self.anchor = anchor_of(notebook.name, notebook.ours)
-        self.formulas = Formulas()
+        self.formulas = Formulas(self.anchor)
         self.title: str | None = None
         self.headings: list[dict[str, Any]] = []
         self.warnings: list[str] = []
@@ -59,8 +60,9 @@ class Typesetter:
 
     def latex_output(self, text: str) -> str:
         """Words with formulas among them, or else one formula, which is displayed."""
-        text = re.sub(r"(?<!\\)\\(?=[][()])", r"\\\\", text.strip())  # \( is \\( in Markdown
-        if re.fullmatch(r"\$[^$]+\$", text) or ("\\" in text and not FORMULA.search(text)):
+        text = re.sub(r"(?<!\\)\\[()]", "$", text.strip())
+        text = re.sub(r"(?<!\\)\\[][]", "$$", text)
+        if re.fullmatch(r"\$[^$]+\$", text) or ("\\" in text and not re.search(formula_pattern(text), text)):
             text = f"$${text.strip('$')}$$"
         return f"<p>{self._with_formulas(text, escape)}</p>"
 
@@ -80,17 +82,18 @@ class Typesetter:
         formulas: list[str] = []
 
         def lift(found: re.Match[str]) -> str:
-            if not found["formula"]:
-                return found[0]
             line = text[: found.start()].rpartition("\n")[2]
             formulas.append(found[0].replace("\n>", "\n") if line.startswith(">") else found[0])
             return f"LIFTEDFORMULA{len(formulas) - 1}X"
 
         def typeset(prose: str) -> str:
+            if stray := _STRAY_TEX.search(prose):
+                advice = "put a formula within $ or $$, and leave no line of it empty"
+                self.warnings.append(f"the page shows {stray[0][:80]} as text; {advice}")
             prose = re.sub(r"(?<=[0-9])\s+v\s+(?=[0-9])", "\N{NO-BREAK SPACE}v\N{NO-BREAK SPACE}", prose)  # 10 v 10
             return _LIFTED.sub(lambda mark: self._formula(formulas[int(mark[1])]), prose)
 
-        html = _in_prose(render(FORMULA.sub(lift, text)), typeset)
+        html = _in_prose(render(re.sub(formula_pattern(text), lift, text)), typeset)
         return _LIFTED.sub(lambda mark: escape(formulas[int(mark[1])]), html)  # those in code and in attributes
 
     def _formula(self, formula: str) -> str:
