@@ -78,7 +78,7 @@ def test_data_that_is_too_large_for_the_page_is_explained_once(tmp_path):
     (tmp_path / "data/big.csv").write_bytes(b"1\n" * 1_000_000)
     blocks = [{"kind": "table", "name": name, "data": "big", "caption": "", "html": ""} for name in "abc"]
     title = {"level": 1, "anchor": "t", "html": "T"}
-    part = {"name": "t", "group": "", "blocks": blocks, "headings": [title], "glyphs": {}, "code": ""}
+    part = {"name": "t", "group": "", "blocks": blocks, "headings": [title], "code": ""}
     page = render([part], read({}), {"riskstats": "1", "python": "3"}, tmp_path)
     assert page.count("too large for this page (2 MB)") == 1
     assert page.count("<code>data/big.csv</code>") == 3

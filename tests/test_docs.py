@@ -107,5 +107,5 @@ def test_versions_agree():
     assert f"\nversion: {rs.__version__}\n" in (ROOT / "CITATION.cff").read_text()
     pinned = {line.split()[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
     conda = re.findall(r"- (?!python=)([\w-]+?)(?:-base)?==?(\S+)", (ROOT / "environment.yml").read_text())
-    assert {"filelock", "latex2mathml", "ipykernel", "pillow"} <= dict(conda).keys()
+    assert {"filelock", "math-core", "ipykernel", "pillow"} <= dict(conda).keys()
     assert conda and {f"{name}=={version}" for name, version in conda} <= pinned

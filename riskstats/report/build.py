@@ -23,7 +23,7 @@ from .store import Store
 if TYPE_CHECKING:
     from .page.blocks import Part
 
-LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "ziamath")
+LIBRARIES = ("numpy", "pandas", "matplotlib", "seaborn", "scipy", "sympy", "papermill", "math-core")
 SLOW = ("02_dice", "03_one_battle", "04_heatmaps", "06_strategy", "10_methods")
 LINK = re.compile(r'(?s)<a\b[^>]*? href="#([^"]+)"[^>]*>(.*?)</a>')
 UNCHANGED = "Any earlier outputs are unchanged."

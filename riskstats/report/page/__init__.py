@@ -14,6 +14,7 @@ from ...rules import Rules, named_rules
 from .. import calculator, livemap
 from ..templates import filled
 from .blocks import Part
+from .math_font import with_math_font
 from .outputs import Block
 
 MOST_EMBEDDED = 1_500_000  # bytes of one table; a larger one stays in data/
@@ -22,11 +23,9 @@ MOST_EMBEDDED = 1_500_000  # bytes of one table; a larger one stays in data/
 def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str, str], folder: Path) -> str:
     """The page. `folder` holds the files that the notebooks wrote."""
     blocks: list[Block] = []
-    glyphs: dict[str, str] = {}
     for part in parts:
         _check_files(part, folder)
         blocks += part["blocks"]
-        glyphs |= part["glyphs"]
     numbered: Counter[str] = Counter()
     for block in blocks:
         block["number"] = None
@@ -41,14 +40,13 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
     anchors = {heading["anchor"] for part in parts for heading in part["headings"]}
     has_calculator = any(block["kind"] == "calculator" for block in blocks)
     first_live_map = next((block for block in blocks if block["kind"] == "live-map"), None)
-    return filled(
+    page = filled(
         Path(__file__).with_name("page.html"),
         groups=[(name, list(members)) for name, members in groupby(parts, lambda part: part["group"])],
         parts=parts,
         figures={block["name"]: block for block in blocks if block["kind"] == "figure"},
         tables=_tables(blocks + unshown, folder),
         unshown=unshown,
-        glyphs="".join(glyphs.values()),
         shared=calculator.render_shared(parameters) if has_calculator or first_live_map else "",
         calculator=calculator.render(parameters, anchors) if has_calculator else "",
         live_map=livemap.render(parameters, has_calculator) if first_live_map else "",
@@ -60,6 +58,7 @@ def render(parts: Sequence[Part], parameters: Parameters, versions: Mapping[str,
         named=named_rules(),
         count=count,
     )
+    return with_math_font(page)
 
 
 def _check_files(part: Part, folder: Path) -> None:

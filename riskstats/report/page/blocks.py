@@ -26,7 +26,6 @@ class Part(TypedDict):
     group: str
     blocks: list[Block]
     headings: list[dict[str, Any]]  # the title first
-    glyphs: dict[str, str]
     code: str  # all that the page shows, for print
     warnings: list[str]
     links: NotRequired[dict[str, str]]  # for each place that it links to, the notebook in which that is, if known
@@ -50,7 +49,6 @@ def part_of(notebook: Notebook, cells: list[Any], given: Mapping[str, Any]) -> P
         group=CHAPTER_GROUPS.get(notebook.name, "") if notebook.ours else "Added chapters",
         blocks=[{"kind": "html", "html": f'<h2 id="{typesetter.anchor}">{title}</h2>'}, *blocks],
         headings=[{"level": 1, "anchor": typesetter.anchor, "html": title}, *typesetter.headings],
-        glyphs=typesetter.formulas.glyphs,
         code="\n\n".join(cell.source for cell in on_page if cell.shows_code),
         warnings=writer.warnings,
         links=typesetter.links,
