@@ -51,7 +51,7 @@ def report(out, *flags, chapters=None, **options):
 
 
 def write_notebook(path, *cells):
-    """Cells are code, or Markdown if they start with "md:". A tuple is a cell with its tags; `collapsed` hides its source."""
+    """Cells are code, or Markdown if they start with "md:". A tuple adds tags, and `collapsed` hides the source."""
     made = []
     for cell in cells:
         source, *tags = cell if isinstance(cell, tuple) else [cell]

@@ -124,7 +124,7 @@ def _join_color_bars(figure: Figure) -> None:
     """Panels whose colors mean the same as the last one's share its color bar."""
 
     def meaning(bar: Colorbar) -> object:
-        return bar.cmap, bar.vmin, bar.vmax, bar.ax.get_ylabel()
+        return bar.cmap, bar.norm.vmin, bar.norm.vmax, bar.ax.get_ylabel()
 
     bars = [image.colorbar for ax in figure.axes for image in ax.images if image.colorbar]
     for bar in bars[:-1]:
