@@ -165,7 +165,7 @@ def visit(launch):
     yield visit
     for context in contexts:
         context.close()
-    assert not problems
+    assert not problems, problems
 
 
 def travel(page, steps):

@@ -84,7 +84,7 @@ def printed(page):
 def test_plain_notebooks_join_the_report(own):
     assert re.findall(r"<h2 id[^>]*>(.*?)<", own.page) == ["My luck", "B", "Sources and parameters"]
     assert {"4 capital 7 beside <b>", "False False"} <= set(printed(own.page))
-    assert "<td>Zoë</td>" in own.page and 'aria-label="x^2"' in own.page and 'alt="a dot"' in own.page
+    assert "<td>Zoë</td>" in own.page and "<msup><mi>x</mi><mn>2</mn></msup>" in own.page and 'alt="a dot"' in own.page
     assert (own.out / "notes.txt").read_text() == "kept"
     ids = re.findall(r' id="([^"]+)"', own.page)
     assert len(ids) == len(set(ids))

@@ -142,7 +142,8 @@ def test_a_small_grid_has_its_values_in_its_cells(ax):
     ax.figure.draw_without_rendering()
     assert not ax.get_legend().get_window_extent().overlaps(ax.bbox)
     assert len(texts) == 12 and (texts[2, 1], texts[1, 2]) == ("75", "11")
-    assert not rs.plots.heatmap(rs.grid(4, 3), "q50", values=False, ax=Figure().subplots()).texts
+    without = rs.plots.heatmap(rs.grid(4, 3), "q50", values=False, ax=Figure().subplots())
+    assert {text.get_text() for text in without.texts} == {"Even odds", "Equal armies"}
 
 
 def test_a_difference_is_centered_on_zero_and_red_for_the_attacker(ax):

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.parametrize("chapter", CHAPTERS)
 NUMBER = r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?%?"
 NO_RESULTS = [
     r"\]\([^)]*\)",  # a link's target
-    r"(?s)```.*?```|`[^`]*`",  # code
+    r"(?s:```.*?```)|`[^`]*`",  # code
     r"\b(?:19|20)\d\d\b(?!%)",  # a year
 ]
 

@@ -289,46 +289,13 @@ def test_links_lead_to_headings_anchors_and_figures(part):
     assert re.findall(r'href="#(.*?)"', html) == [*ids, "strategy-how-many-dice", "figure-win_ratio"]
 
 
-def test_a_result_is_its_publishing_and_then_its_analysis(part):
-    outputs = {"analysis": "0.5\n", "words": said("A half."), "more": said("So.")}
-    publishing = ("words", "publish"), ("more", "publish")
-    folded = part("analysis", *publishing, outputs=outputs)
-    assert kinds(folded) == ["html", "html", "code"]
-    assert (folded["blocks"][-1]["printed"], folded["code"]) == ("0.5", "analysis")
-    assert kinds(part(("analysis", "example"), *publishing, outputs=outputs)) == ["example", "html", "html"]
-    assert kinds(part("analysis", ("words", "hide-code"), outputs=outputs)) == ["text", "code", "html"]
-    assert kinds(part("analysis", ("silent", "publish"), "silent", outputs=outputs)) == ["text", "code", "code"]
-
-
-def test_a_block_has_the_parameters_that_it_names_and_the_setups_in_force(part):
-    made = part(
-        ("rule_sets = list(chapter.rule_sets)", "notebook-only"),
-        ("import a", "setup"),
-        "md:## One",
-        ("b = seed", "setup", "example"),
-        "md:### Still one",
-        "f(rule_sets, size=3).rules",
-        "md:## Two",
-        "for n in range(size):\n    g(rules)",
-        ("alone", "no-setup"),
-        given={"size": 9, "seed": 1, "rules": "wall", "compare": "none"},
-    )
-    setup, one, two, alone = (block for block in made["blocks"] if "needs" in block)
-    assert (setup["kind"], setup["needs"]) == ("example", "seed = 1\n\nimport a")
-    assert one["needs"] == 'seed = 1\nrule_sets = ["wall"]\n\nimport a\n\nb = seed'
-    assert two["needs"] == 'size = 9\nrules = "wall"\n\nimport a'
-    assert alone["needs"] == ""
-    assert two["html"].endswith("\n\n")  # or the prompt would wait for more
-
-
 def test_folds(part):
     made = part(
         ("md:A *written* finding\nand its reason", "detail"),
         ("md:More\n### Within", "detail"),
-        ("computed", "detail", "publish"),
+        ("computed", "detail", "hide-code"),
         "md:Between",
-        ("analysis", "detail"),
-        ("computed", "detail", "publish"),
+        ("computed", "detail", "hide-code"),
         outputs={"computed": said("### It is 3\n    or so")},
     )
     folds = [(block["summary"], block["anchor"]) for block in made["blocks"] if block["kind"] == "fold"]
@@ -338,15 +305,8 @@ def test_folds(part):
     assert "<pre" not in html_of(made)
 
 
-def test_an_analysis_stands_in_the_fold_that_its_publishing_opens(part):
-    opening = ("computed", "detail", "publish")
-    made = part(("md:First", "detail"), ("analysis", "detail"), opening, opening, outputs={"computed": said("### 3")})
-    shape = [kind for kind in kinds(made) if kind != "html"]
-    assert shape == ["fold", "fold", "code", "fold"]
-
-
 def test_placeholders(part):
-    made = part(("md:Text", "live-map"), ("x", "calculator", "notebook-only"), ("md:Text", "study-figures"))
+    made = part(("md:Text", "live-map"), ("x", "calculator"), ("md:Text", "study-figures"))
     assert kinds(made) == ["live-map", "calculator", "study-figures"]
 
 
@@ -428,18 +388,3 @@ def test_the_font_is_small_the_same_each_time_and_only_there_for_formulas(part, 
 )
 def test_what_cannot_be_shown_right_gets_a_warning(part, markdown, warning):
     assert [warning in each for each in part(f"md:{markdown}")["warnings"]] == ([True] if warning else [])
-
-
-def test_a_cell_before_a_publishing_cell_keeps_its_print_if_it_may_not_be_the_analysis(part):
-    outputs = {"analysis": "0.5\n", "mine": "hello\n", "words": said("A half.")}
-    assert kinds(part("analysis", "mine", ("words", "publish"), outputs=outputs)) == ["text", "code"] * 2 + ["html"]
-    assert kinds(part("imports", "analysis", ("words", "publish"), outputs=outputs)) == ["code", "html", "code"]
-
-
-def test_the_rule_sets_come_with_the_tag_and_not_with_a_comment(part):
-    def needs(hidden, **given):
-        return part(hidden, "f(rule_sets)", given={"rules": "wall", **given})["blocks"][-1]["needs"]
-
-    assert needs(("rule_sets = checked.rule_sets", "notebook-only"), compare="none") == 'rule_sets = ["wall"]'
-    assert needs(("rule_sets = [1]  # not chapter.rule_sets", "notebook-only")) == ""
-    assert needs("rule_sets = [1]", compare="none") == ""

@@ -77,9 +77,15 @@ def _launch(connection_file: Path) -> None:
     sys.path[0] = str(PACKAGE.parent)  # in place of this script's folder
     gc.set_threshold(100_000)  # figures are so many small objects that it pays to collect garbage less often
 
+    import matplotlib.font_manager  # noqa: F401 (on a new machine it starts a process, which is not the chapter's doing)
     from ipykernel.kernelapp import IPKernelApp
 
-    kernel = IPKernelApp.instance()
+    class PatientKernel(IPKernelApp):
+        def init_iopub(self, context: Any) -> None:
+            context.sndhwm = 0  # no limit on waiting messages, or prints that the build is slow to take are dropped
+            super().init_iopub(context)
+
+    kernel = PatientKernel.instance()
     no_history = "--HistoryManager.enabled=False"
     help_as_output = "--InteractiveShell.display_page=True"  # what `len?` shows, as in JupyterLab
     kernel.initialize(["-f", str(connection_file), no_history, help_as_output])
