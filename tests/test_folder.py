@@ -81,3 +81,32 @@ def test_a_failed_first_build_leaves_no_folder(tmp_path):
     with pytest.raises(ZeroDivisionError), folder.workspace(tmp_path / "new/deep"):
         raise ZeroDivisionError
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("record", ["kept", "lost"])
+def test_a_file_that_is_already_what_the_build_makes_is_not_set_aside(tmp_path, record):
+    """As in a checkout whose figures were regenerated elsewhere."""
+    build(tmp_path, plot="1")
+    (tmp_path / "figures/plot.png").write_text("2")
+    if record == "lost":
+        (tmp_path / folder.RECORD).unlink()
+    assert build(tmp_path, plot="2") == ([], [])
+    assert figures(tmp_path) == {"plot": "2"}
+
+
+def test_a_folder_of_format_1_is_taken_over_whole(tmp_path):
+    """The record is written out here, so that this fails if `publish` and its reader change together."""
+    checksum_of_1 = "6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b"
+    record = {
+        "format": 1,
+        "parameters": {"max_attackers": 25, "rules": "fortification"},
+        "versions": {"riskstats": "1.3.0", "ziamath": "0.13"},
+        "files": {f"figures/{name}.png": checksum_of_1 for name in ("plot", "stale", "edited")},
+    }
+    for name in folder.SUBFOLDERS:
+        (tmp_path / name).mkdir()
+    (tmp_path / folder.RECORD).write_text(json.dumps(record))
+    for name, text in {"plot": "1", "stale": "1", "edited": "mine"}.items():
+        (tmp_path / f"figures/{name}.png").write_text(text)
+    assert build(tmp_path, plot="2") == ([], ["figures/stale.png"])
+    assert figures(tmp_path) == {"plot": "2", "edited": "mine"}
