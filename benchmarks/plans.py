@@ -1,6 +1,7 @@
 """How long plans take, and how far they fall below perfect play. `python -m benchmarks.plans` measures the gap."""
 
 import random
+import sys
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -9,15 +10,30 @@ from statistics import mean, median
 from typing import Any
 
 import riskstats as rs
-from riskstats.planner.following import follow
+from riskstats.planner.following import Progress, follow
 from riskstats.planner.plan import Plan
 
+from .games import timed
 from .timing import growth, ours, peak_mb, race, row
 
 BOARD = rs.classic_board()
 NEIGHBORS = BOARD.neighbors
 ODDS = {(a, d): {losses: float(p) for losses, p in rs.round_odds(a, d).items()} for a, d in product((1, 2, 3), (1, 2))}
 Armies = dict[str, int]
+# Positions with several stacks, and the chance that a separately written search of the same kind found for each.
+RELAYS = [
+    ({"Venezuela": 8, "North Africa": 4}, {"Brazil": 4, "Argentina": 3}, 0.6071),
+    ({"Venezuela": 9, "Peru": 6}, {"Brazil": 3, "North Africa": 3}, 0.8104),
+    (
+        {"Western Europe": 10, "Southern Europe": 6},
+        {"Great Britain": 2, "Scandinavia": 5, "Iceland": 1, "Northern Europe": 2},
+        0.6837,
+    ),
+    ({"Central America": 11, "North Africa": 11}, {"South America": 3}, 0.8851),
+    ({"Iceland": 20, "Kamchatka": 20, "Venezuela": 20}, {"North America": 5}, 0.8507),
+    ({"Ukraine": 20, "Alaska": 15}, {"Asia": 2}, 0.6234),
+    ({"Ukraine": 20, "Alaska": 15, "Indonesia": 15}, {"Asia": 3}, 0.7608),
+]
 
 
 def perfect_play(mine: Armies, take: Armies, any_dice: bool = False) -> float:
@@ -54,17 +70,19 @@ def followed(plan: Plan) -> float:
     """The chance of a player who plans anew after every battle, as `plan --follow` does. There are no garrisons."""
     known: dict[str, float] = {}
 
-    def chance(plan: Plan | None) -> float:
-        if plan is None or not plan.win:
-            return float(plan is None)
+    def chance(progress: Progress) -> float:
+        plan = progress.plan
+        if not plan:
+            return progress.win
         step = plan.orders[0]
         state = repr((plan.mine, plan.take, plan.through, plan.orders, plan.win))
         if state not in known:
-            endings = rs.battle(step.armies - 1, step.defenders).table.itertuples(index=False)
-            known[state] = sum(p * chance(follow(plan, left + 1, held).plan) for left, held, p in endings)
+            fought = rs.battle(step.armies - 1, step.defenders, stop=lambda a, d: d <= step.break_off_at)
+            endings = fought.table.itertuples(index=False)
+            known[state] = sum(p * chance(follow(plan, left + 1, held)["both"]) for left, held, p in endings)
         return known[state]
 
-    return chance(plan)
+    return chance(Progress(plan, plan.win, plan))
 
 
 def positions(
@@ -132,24 +150,64 @@ def run() -> None:
     ):
         growth(f"best_plan({position})", "grid(1000, 1000)", most, 1_000)
     time_whole_boards()
+    quality()
+
+
+def small_positions() -> list[tuple[Armies, Armies]]:
+    """A hundred for which perfect play is known: 60 with two stacks, and 40 with three."""
+    return [*positions(2, 60), *positions(3, 40, most_targets=3)]
+
+
+def quality() -> None:
+    """Rows for the gap to perfect play, for the known chances, and for the worth of one more army."""
+    sample = small_positions()
+    took, wins = timed(lambda: [rs.best_plan(mine, take, tolerance=0).win for mine, take in sample])
+    theirs, perfect = timed(lambda: [perfect_play(mine, take) for mine, take in sample])
+    gap = [100 * (best - win) for best, win in zip(perfect, wins)]
+    if min(gap) < -1e-9:
+        sys.exit("a plan claims more than perfect play gets")
+    close = sum(points <= 5 for points in gap)
+    result = f"{mean(gap):.1f} points below on average; {close} within 5"
+    met = mean(gap) <= 2 and close >= 95
+    row("best_plan, 100 small positions", "perfect play", [took, theirs], result, "2 points, 95", met)
+
+    def with_one_more() -> list[float]:
+        return [
+            rs.best_plan(mine | {name: mine[name] + 1}, take, tolerance=0).win - win
+            for (mine, take), win in zip(sample, wins)
+            for name in mine
+        ]
+
+    more, gains = timed(with_one_more)
+    lower = sum(gain < -1e-9 for gain in gains)
+    work = f"best_plan, {len(gains)} times with one more army"
+    row(work, "those positions", [more, took], f"{lower} have a lower chance", "none", not lower)
+
+    cautious, misses = timed(lambda: [100 * (win - rs.best_plan(mine, take).win) for mine, take, win in RELAYS])
+    greedy, _ = timed(lambda: [rs.best_plan(mine, take, tolerance=0) for mine, take, _ in RELAYS])
+    result = f"at most {max(misses):.2f} points below the known chances"
+    work = f"best_plan, {len(RELAYS)} positions with several stacks"
+    row(work, "`tolerance=0`", [cautious, greedy], result, "1 point", max(misses) <= 1)
 
 
 def gaps() -> None:
-    """In percentage points, as the mean and the largest of 60 positions."""
-    print("| Stacks | Mean chance | Fixed plan | `--follow` | Fixed plan, any dice | `--follow`, any dice |")
-    print("|---" * 6 + "|")
-    for stacks, sizes in ((1, (4, 3)), (2, (4, 3)), (3, (3, 2))):
-        sample = list(positions(stacks, 60, *sizes))
-        plans = [rs.best_plan(*position) for position in sample]
-        fixed = [plan.win for plan in plans]
+    """In percentage points, as the mean and the largest."""
+    print("| Stacks | Positions | Mean chance | `tolerance=0` | Default | `--follow` | Default, against any dice |")
+    print("|---" * 7 + "|")
+    sample = [*positions(1, 60), *small_positions()]
+    for stacks in (1, 2, 3):
+        chosen = [(mine, take) for mine, take in sample if len(mine) == stacks]
+        plans = [rs.best_plan(*position) for position in chosen]
+        usual = [plan.win for plan in plans]
+        greedy = [rs.best_plan(*position, tolerance=0).win for position in chosen]
         anew = [followed(plan) for plan in plans]
+        all_dice = [perfect_play(*position) for position in chosen]
+        any_dice = [perfect_play(*position, any_dice=True) for position in chosen]
         cells = []
-        for any_dice in (False, True):
-            perfect = [perfect_play(*position, any_dice) for position in sample]
-            for wins in (fixed, anew):
-                gap = [100 * (best - win) for best, win in zip(perfect, wins)]
-                cells.append(f"{mean(gap):.1f}, {max(gap):.1f}")
-        print(f"| {stacks} | {mean(fixed):.0%} | {' | '.join(cells)} |", flush=True)
+        for perfect, wins in ((all_dice, greedy), (all_dice, usual), (all_dice, anew), (any_dice, usual)):
+            gap = [100 * (best - win) for best, win in zip(perfect, wins)]
+            cells.append(f"{mean(gap):.1f}, {max(gap):.1f}")
+        print(f"| {stacks} | {len(chosen)} | {mean(usual):.0%} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -132,11 +132,11 @@ def test_paths(run):
     won = attack.table.query("territories_taken == 3")
     text = run("odds 21 3 2 6 --retreat-at 6 --on-board")
     assert "them all: 81.1%" in text and f"if so: {won.attackers_left @ won.probability / attack.win + 1:.2f}" in text
-    options = {"rules": ["wall", "wall", "bunker"], "leave": 3, "retreat_at": 2}
+    options = {"rules": ["wall", "wall", "wall+bunker"], "leave": 3, "retreat_at": 2}
     flags = "--rules wall --rules-in 3=bunker --leave 3 --retreat-at 2"
     assert run(f"odds 20 3 2 6 {flags} --json")["win"] == rs.campaign(20, [3, 2, 6], **options).win
     assert run(f"needed 3 2 6 {flags} --json")["attackers"] == rs.attackers_needed([3, 2, 6], **options)
-    assert "wall rules, bunker in territory 3, retreat at 2" in run(f"needed 3 2 6 {flags}")
+    assert "wall rules, wall+bunker in territory 3, retreat at 2" in run(f"needed 3 2 6 {flags}")
 
 
 def test_needed(run):
@@ -156,9 +156,16 @@ def test_rules(run):
 
 
 def test_a_second_option_is_reported(capsys):
-    assert main(["odds", "5", "5", "--rules", "capital", "--rules", "zombies"]) == 0
+    assert main(["odds", "5", "5", "--retreat-at", "1", "--retreat-at", "2"]) == 0
     out, error = capsys.readouterr()
-    assert "zombies rules" in out and "replaces" in error and "capital+zombies" in error
+    assert "retreat at 2" in out and "--retreat-at '2' replaces --retreat-at '1'" in error
+
+
+@pytest.mark.parametrize("command", ["odds 5 5", "needed 5", "roll 5 5", "table 5 5", "rules", "plan", "report"])
+def test_a_second_set_of_rules_is_refused(command, capsys):
+    assert main([*command.split(), "--rules", "capital", "--rules", "zombies"]) == 2
+    out, error = capsys.readouterr()
+    assert not out and "--rules is given twice" in error and "capital+zombies" in error
 
 
 def test_on_board_shifts_every_count_of_attackers(run):
@@ -223,8 +230,8 @@ def test_table(run, monkeypatch):
 
 
 @pytest.mark.parametrize("line", [line for name in EXAMPLES if name != "report" for line, _ in EXAMPLES[name]])
-def test_the_examples_in_the_help(run, line, monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[1] / "docs")  # for game.csv
+def test_the_examples_in_the_help(run, line, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path if "--blank-game" in line else Path(__file__).parents[1] / "docs")  # for game.csv
     assert run(line).strip()
     assert "--csv" in line or "--blank-game" in line or run(f"{line} --json")["rules"]
 
@@ -248,6 +255,7 @@ def test_the_examples_in_the_help(run, line, monkeypatch):
         ("odds 9 2 --leave 2", "--leave is for a campaign"),
         ("odds 9 2 2 --rules-in 3=capital", "from 1 to 2"),
         ("odds 9 2 2 --rules-in capital", "3=capital"),
+        ("odds 9 2 2 --rules bunker --rules-in 2=classic", "classic is ambiguous"),
         ("odds 9 2 2 --rules-in 1=capital --rules-in 1=bunker", "twice"),
         ("odds 9 2 2 --win-with 2", "--win-with is for one battle"),
         ("odds 9 2 --balanced-blitz --retreat-at 2", "Balanced Blitz"),

@@ -13,8 +13,10 @@ import riskstats as rs
 from riskstats.cli import main
 from riskstats.outputs import progress
 from riskstats.planner.board import as_board
+from riskstats.planner.game import Game
 
 DOCS_GAME = Path(__file__).parents[1] / "docs/game.csv"
+CLASSIC = rs.classic_board().neighbors
 # Home - Gate - Yard - Tower is a line, and Home - Dock - Liège another.
 ISLES = {
     "bonuses": {"West": 2, "Castle": 3, "Coast": 1},
@@ -142,7 +144,7 @@ def test_the_prospects_are_those_of_the_paths(read):
 
 def test_nothing_is_placed_unless_asked_and_options_are_passed_on(read):
     assert read().prospects("red").win[0] == pytest.approx(rs.battle(8, 2).win)
-    prospects = read().prospects("red", leave={"Home": 3}, rules="bunker")
+    prospects = read().prospects("red", leave={"Home": 3}, fortify=False, rules="bunker")
     assert prospects.win[0] == pytest.approx(rs.battle(6, 2, rules="bunker").win)
     with pytest.raises(ValueError, match="place 3 armies more"):
         read().prospects("red", leave={"Home": 12})
@@ -172,6 +174,12 @@ def test_what_a_player_is_due():
     game = rs.read_game(DOCS_GAME)
     due = {player: game.due(player) for player in game.players}
     assert due == {"red": 12 // 3 + 2, "blue": 16 // 3 + 2, "green": 3, "yellow": 3}
+
+
+@pytest.mark.parametrize(("territories", "due"), [(1, 3), (11, 3), (12, 4), (14, 4), (15, 5), (17, 5)])
+def test_a_third_of_the_territories_is_rounded_down(territories, due):
+    board = as_board({f"t{number}": [f"t{number + 1}"] for number in range(20)})
+    assert Game(board, {"red": {f"t{number}" for number in range(territories)}}, {}).due("red") == due
 
 
 @pytest.mark.parametrize(
@@ -227,7 +235,62 @@ def test_the_overview(read, command):
     assert lines[:2] == ["Territories: blue 3, green 1, red 1, Zoë 1", "red is due 5 armies before cards."]
     assert "--place 2" in lines[2] and "at least" in lines[2] and "Chance" in lines[4]
     assert lines[5].split() == [rs.battle(10, 2).shown(), "break", "Castle", "1", "--take", "Gate"]
-    assert "fortifying" in command("--leave home=2") and "fortifying" not in command("")
+    assert "(classic rules)" in lines[2]
+    assert "(bunker and bunker+wall rules, without fortifying)" in command(
+        "--rules bunker --rules-in gate=wall --no-fortify"
+    )
+
+
+def test_the_overview_folds_hopeless_goals_into_one_line(read, command):
+    read(GAME.replace("green,4", "green,30"))
+    text = command("")
+    assert "\nBelow 5%: eliminate green, take Coast and eliminate Zoë.\n" in text
+    assert text.count("Coast") == 1 and text.endswith("--take Gate\n")
+    read(GAME.replace("red,9", "red,1"))
+    assert command("").splitlines()[-1].startswith("Below 5%: take Castle, ") and "--take" not in command("")
+
+
+def test_a_plan_without_place_mentions_the_armies_that_are_due(read, command):
+    read()
+    assert command("--take coast").startswith("red is due 5 armies before cards. This plan places none: add --place 5.")
+    assert "due" not in command("--take coast --place 0")
+
+
+def test_the_overview_lets_stacks_go_one_after_another(read):
+    """The rest of the board is out of reach, and one stack must take over from the other."""
+    mine = {"Western Europe": 10, "Southern Europe": 6, "Ukraine": 1}
+    theirs = {"Great Britain": 2, "Scandinavia": 5, "Iceland": 1, "Northern Europe": 2}
+    rows = [f"{name},{'red' if name in mine else 'blue'},{(mine | theirs).get(name, 30)}" for name in CLASSIC]
+    game = read("\n".join(["territory,owner,armies", *rows]), board="classic")
+    assert chances(game.prospects("red"))["take Europe"] == pytest.approx(0.6837, abs=0.01)
+
+
+def test_players_whose_names_are_alike_are_told_apart():
+    board = as_board({"Ural": ["Peru", "Siam", "Japan"]})
+    game = Game(board, {"Jan A.": {"Peru"}, "Jana": {"Siam"}, "Rene": {"Ural"}, "René": {"Japan"}}, {})
+    assert [game.player(name) for name in ("jan a.", " JANA ", "rene", "RENÉ")] == list(game.players)
+    assert game.targets("Rene", ["jana", "rené"]) == ["Japan", "Siam"]
+    with pytest.raises(ValueError, match=r"may be Jan A\. or Jana"):
+        game.player("Jan")
+
+
+@pytest.fixture
+def initials(read, command):
+    """The targets of --take, in a game of players who go by their initials."""
+    owners = {"Peru": "G", "Argentina": "B", "Venezuela": "Y", "Great Britain": "Y", "North Africa": "N"}
+    rows = [f"{name},{owners.get(name, 'R')},3" for name in CLASSIC]
+    read("\n".join(["territory,owner,armies", *rows]), board="classic")
+    return lambda take, code=0: command(f"--take {take} --json", code, "--game 'my game.csv' --player R")
+
+
+@pytest.mark.parametrize("take", ["G B", "g b", "G,B", "B G"])
+def test_players_initials_are_not_short_for_a_territory(initials, take):
+    assert list(json.loads(initials(take))["take"]) == ["Argentina", "Peru"]
+
+
+def test_a_player_beside_a_place_may_be_ambiguous(initials):
+    assert "may be one place, or name the player N" in initials("N Africa", code=2)
+    assert list(json.loads(initials("great britain"))["take"]) == ["Great Britain"]
 
 
 def assert_each_command_gives_its_row(command, options=""):
@@ -243,7 +306,12 @@ def assert_each_command_gives_its_row(command, options=""):
 
 
 @pytest.mark.parametrize(
-    "options", ["", "--place 3 --leave home=2 --rules bunker --rules-in castle=capital --balanced-blitz --tolerance 0"]
+    "options",
+    [
+        "",
+        "--place 3 --leave home=2 --no-fortify",
+        "--place 12 --leave home=2 --rules bunker --rules-in castle=capital --balanced-blitz --tolerance 0",
+    ],
 )
 def test_the_printed_commands_give_the_rows_full_plans(read, command, options):
     read()
@@ -263,19 +331,27 @@ def test_a_continent_with_a_territorys_name_gets_the_right_command(read, command
 
 
 def test_a_blank_game_is_filled_in_and_read(read, command):
-    rows = list(csv.DictReader(io.StringIO(command("--blank-game", start=""))))
+    assert "new.csv" in command("--blank-game new.csv", start="")
+    blank = Path("new.csv").read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(blank)))
     continents = rs.classic_board().continents
     assert [(row["continent"], row["territory"]) for row in rows] == [
         (continent, name) for continent in continents for name in continents[continent]
     ]
-    filled = command("--blank-game", start="").replace(",,,", ",red,3,")
-    assert read(filled, board="classic").due("red") == 14 + 24
+    assert read(blank.replace(",,,", ",red,3,"), board="classic").due("red") == 14 + 24
+
+
+def test_a_blank_game_never_overwrites(read, command):
+    read()
+    assert "'my game.csv' exists already" in command("--blank-game 'my game.csv'", code=2, start="")
+    assert Path("my game.csv").read_text(encoding="utf-8") == GAME
 
 
 def test_a_blank_games_names_stay_text(read, command):
     board = {"=1+1": ["@A1", "-2", 'Port "Royal"', "1,11"]}
     Path("odd.json").write_text(json.dumps(board))
-    blank = command("--blank-game --board odd.json", start="")
+    command("--blank-game new.csv --board odd.json", start="")
+    blank = Path("new.csv").read_text(encoding="utf-8-sig")
     assert {row[0] for row in csv.reader(io.StringIO(blank))} >= {"'=1+1", "'@A1", "'-2", 'Port "Royal"'}
     assert read(blank.replace(",,,", ",red,3,"), board=board).armies.keys() == as_board(board).neighbors.keys()
 

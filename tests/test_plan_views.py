@@ -35,28 +35,26 @@ def test_text(command):
     assert lines[0] == "69.9% to take 3 territories (classic rules; armies as on the board)"
     assert lines[2:4] == [
         " 1. Place 2 in Brazil.",
-        " 2. Brazil (15) attacks Argentina (3). Move in only 3. Chance from here: 69.9%.",
+        " 2. Brazil (15) attacks Argentina (3). Move in only 3.",
     ]
     plan = rs.best_plan({"Brazil": 13}, {"Argentina": 3, "North Africa": 4, "Egypt": 2}, place=2)
     assert lines == str(plan).splitlines()
-    assert lines[5].endswith(f"Chance from here: {rs.battle(7, 2).win:.1%}.")
-    assert lines[7] == f"If it succeeds, {plan.armies_left:.1f} of your 15 armies are left on average."
+    assert (
+        len(lines) == 9 and lines[7] == f"If it succeeds, {plan.armies_left:.1f} of your 15 armies are left on average."
+    )
     assert "No plan has a chance" in command("--mine siam=3 --take australia=1")
     assert "2021" in command("--mine siam=9 --take india=4 --balanced-blitz")
 
 
 def test_garrisons_are_in_the_headline_and_the_orders(command):
-    text = command("--mine siam=12 --take india=5 --leave siam=8")
+    line = "--mine siam=12 --take india=5 --leave siam=8"
+    text = command(f"{line} --no-fortify")
     assert text.startswith(f"{rs.battle(4, 5).win:.1%} to take 1 territory and hold 8 in Siam (")
-    assert "Stop at 8 armies, and roll no more dice than you have armies above 8. Move in all but 8." in text
-    assert "No fortifying move" in text
-
-
-@pytest.mark.parametrize("armies", [8, 12])
-def test_every_answer_with_a_garrison_says_that_it_does_not_fortify(command, armies):
-    line = f"--mine siam={armies} --take india=5"
-    assert "without fortifying" in command(f"{line} --leave siam=8") and "fortif" not in command(line)
-    assert "without fortifying" in json.loads(command(f"{line} --leave siam=8 --json"))["title"]
+    assert "without fortifying" in text and "keeping 8 out of the battle. Move in all but 8." in text
+    text = command(line)
+    assert " 2. Fortify Siam with 7 from India." in text and "without" not in text
+    data = json.loads(command(f"{line} --json"))
+    assert data["fortify"] and data["fortifying"] == {"source": "India", "target": "Siam", "armies": 7}
 
 
 def test_a_target_may_also_be_given_as_a_stone(command):
@@ -66,12 +64,21 @@ def test_a_target_may_also_be_given_as_a_stone(command):
     assert "different armies" in command("--mine east-africa=9 --take congo=2 --through congo=3", code=2)
 
 
+def test_rules_hold_everywhere_and_rules_in_adds_to_them(command):
+    line = "--mine ukraine=12 --take ural=5 --rules attack-die --rules-in"
+    win = rs.battle(11, 5, rules="attacker.dice=4+defender.dice=3").shown()
+    assert win == "90.7%"
+    assert command(f"{line} ural=capital").startswith(f"{win} to take 1 territory (attack-die+capital rules;")
+    assert "classic is ambiguous" in command(f"{line} ural=Classic", code=2)
+    assert "(classic rules;" in command("--mine ukraine=12 --take ural=5 --rules classic --rules-in ural=classic")
+
+
 def test_nothing_is_said_twice(command):
     text = command("--mine siam=20 --take india=3 middle=2 china=2 --leave siam=4 india=3 middle=5")
     assert "hold 4 in Siam, 3 in India and 5 in Middle East (" in text
     board = {"Home": ["Gate", "Far"], "Gate": ["Yard"], "Far": ["Farther"]}
     plan = rs.best_plan({"Home": 16}, {"Gate": 1, "Yard": 1, "Far": 1, "Farther": 12}, board=board)
-    assert plan.orders[0].order == "Home (16) attacks Gate (1). Move in 3."
+    assert plan.orders[0].order == "Home (16) attacks Gate (1). Move in only 3."
 
 
 @pytest.mark.parametrize(("typed", "tolerance"), [("0", 0), ("0%", 0), ("0.5%", 0.005), ("0,02", 0.02)])
@@ -97,44 +104,84 @@ def resumed(text):
 def test_following_a_turn_to_its_end(follow):
     text, errors = follow("--mine brazil=13 --take argentina=3 north-africa=4 egypt=2 --place 2", "12\n\n7\n6\n")
     rest = rs.best_plan({"Brazil": 9, "Argentina": 3}, {"North Africa": 4, "Egypt": 2})
-    assert f"Move 3 into Argentina.\n\n{rest.title()}\nBrazil (9) attacks North Africa (4)." in text
-    assert text.count("Place 2 in Brazil.") == 1 and "Move 6 into North Africa." in text
+    assert f"Move 3 into Argentina.\n\nChance from here: {rest.shown()}.\nBrazil (9) attacks North Africa (4)." in text
+    assert text.count("\nPlace 2 in Brazil.") == 1 and "Move 6 into North Africa." in text
     assert "Every target is taken." in text and "To go on" not in text and not errors
 
 
 def test_the_last_command_goes_on_from_the_board_as_it_stands(follow, command):
-    line = "--mine siam=20 --take aus=2 --through india=9 --leave siam=3 --rules bunker --rules-in new-g=classic"
-    text, _ = follow(f"{line} --balanced-blitz --place 2", "5\nundo\n21\n")
+    line = "--mine siam=20 --take aus=2 --through india=9 --leave siam=3 --rules bunker --rules-in new-g=capital"
+    text, _ = follow(f"{line} --balanced-blitz --no-fortify --place 2", "5\nundo\n21\n")
     data = json.loads(command(f"{resumed(text)} --json"))
     assert data["mine"] == {"Siam": 3, "Indonesia": 18} and data["through"] == {"India": 9}
-    assert data["title"].replace("without fortifying; ", "") == text.split("\n\n")[-2].splitlines()[0]
-    assert data["rules"]["New Guinea"] == "classic" != data["rules"]["India"] and data["balanced_blitz"]
+    assert f"Chance from here: {data['shown']['win']}." == text.split("\n\n")[-2].splitlines()[0]
+    assert not data["fortify"]
+    assert (data["rules"]["New Guinea"], data["rules"]["India"]) == ("bunker+capital", "bunker")
+    assert data["balanced_blitz"]
 
 
 def test_an_attack_may_be_broken_off(follow):
     text, _ = follow("--mine siam=9 --take india=6", "5 v 2\n")
-    assert f"{rs.battle(4, 2).win:.1%} to take" in text
+    assert f"Chance from here: {rs.battle(4, 2).win:.1%}." in text
     assert resumed(text).split() == ["--mine", "Siam=5", "--take", "India=2"]
 
 
-@pytest.mark.parametrize("typed", ["8 1\n", "6\n", "9\n"])
-def test_garrisons_that_cannot_be_kept_are_given_up(follow, typed):
-    text, _ = follow("--mine siam=14 --take indonesia=2 new-guinea=1 --leave siam=8", typed)
-    before, after = text.split("The garrisons can no longer be kept")
-    assert "hold 8 in Siam" in before and "hold" not in after and " attacks " in after and "--leave" not in after
+def test_a_softening_attack_is_followed_by_the_large_stack(follow):
+    text, _ = follow("--mine venezuela=8 north-africa=4 --take brazil=4 argentina=3", "1 2\n")
+    assert "\nNorth Africa (4) attacks Brazil (4), and stops at 2 defenders or fewer.\n" in text
+    assert text.split("\n\n")[-2].splitlines()[1] == "Venezuela (8) attacks Brazil (2)."
 
 
-@pytest.mark.parametrize("typed", ["6\n", "1 1\n"])
-def test_a_turn_that_is_over_does_not_go_on_for_the_targets(follow, typed):
-    text, _ = follow("--mine siam=10 --take india=1 --leave siam=4 india=5", typed)
-    assert "can no longer be kept.\n" in text and "Going on" not in text
+def test_a_followed_turn_ends_with_the_fortifying_move(follow):
+    text, _ = follow("--mine siam=12 --take indonesia=2 new-guinea=1 --leave siam=5", "10\n7\n")
+    assert "Move 6 into New Guinea.\n\nEvery target is taken.\nFortify Siam with 4 from New Guinea.\n" in text
 
 
-@pytest.mark.parametrize("garrison", [11, 20])
-def test_garrisons_may_be_given_up_from_the_start(follow, garrison):
-    text, _ = follow(f"--mine siam=9 --take india=2 --place 2 --leave siam={garrison}", "")
-    assert text.startswith("The garrisons cannot be kept. Going on") and "No fortifying move" in text
-    assert "Place 2 in Siam." in text and f"{rs.battle(10, 2).win:.1%} to take 1 territory (" in text
+DILEMMA = "--mine brazil=16 --take north-africa=3 egypt=3 --leave brazil=5 north-africa=3"
+
+
+def test_the_player_chooses_before_a_move_that_loses_the_garrisons(follow):
+    text, _ = follow(DILEMMA, "8\n")
+    assert "The garrisons and the targets cannot both be had." in text and "\nMove" not in text
+    assert "garrisons  move 3 into North Africa" in text and "targets    move 7 into North Africa" in text
+    assert "once you have moved 3 in" in text and "--mine Brazil=5 'North Africa=3'" in resumed(text)
+
+
+def test_the_player_may_keep_the_garrisons(follow):
+    text, _ = follow(DILEMMA, "8\nGarrisons\n")
+    assert "Move 3 into North Africa.\n\nAttack no more, and the garrisons are kept." in text
+
+
+def test_the_player_may_go_on_for_the_targets(follow):
+    text, errors = follow(DILEMMA, "8\n7\ng\nundo\nt\n")
+    assert f"Move 7 into North Africa.\n\nChance from here: {rs.battle(6, 3).shown()}." in text
+    assert "type garrisons, targets or undo, not '7'" in errors and "--leave" not in resumed(text)
+
+
+def test_a_slim_chance_of_both_is_a_choice_too(follow):
+    text, _ = follow(f"{DILEMMA} --no-fortify", "9\n")
+    assert "can hardly both be had" in text and "Type garrisons, both or targets." in text
+
+
+def test_a_garrison_that_is_lost_anyway_needs_no_question(follow):
+    text, _ = follow("--mine siam=14 --take indonesia=2 new-guinea=1 --leave siam=8", "6\n")
+    assert "The garrisons cannot be kept.\nMove 5 into Indonesia." in text and "--leave" not in resumed(text)
+
+
+def test_garrisons_may_be_given_up_from_the_start(follow):
+    line = "--mine siam=9 --take india=2 --place 2"
+    asked, _ = follow(f"{line} --leave siam=11", "targets\n")
+    told, _ = follow(f"{line} --leave siam=20", "")
+    assert "cannot both be had" in asked and "The garrisons cannot be kept." in told
+    for text in (asked, told):
+        assert "\nPlace 2 in Siam." in text and f"{rs.battle(10, 2).win:.1%} to take 1 territory (" in text
+
+
+def test_a_hopeless_turn_is_called_so_before_the_move(follow):
+    line = "--mine siam=20 --take india=3 middle=9"
+    before, _ = follow(line, "4\n").out.split("\nMove 3 into India.")
+    assert f"At {rs.battle(2, 9).shown()} this is hopeless" in before and "quit" in before.splitlines()[-2]
+    assert "hopeless" not in follow(line, "14\n").out
 
 
 @pytest.mark.parametrize("mode", ["", "--follow"])
@@ -144,7 +191,7 @@ def test_a_negative_number_to_place_is_refused(command, mode):
 
 def test_a_hopeless_start_places_no_armies(follow):
     text, _ = follow("--mine siam=1 china=1 --take india=3 middle=2 afgh=1 --place 2 --leave india=2", "")
-    assert text.endswith("No plan has a chance: bring more armies, or take less.\n") and "Going on" not in text
+    assert "No plan has a chance now." in text and "Place" not in text
 
 
 def test_a_typo_after_the_last_battle_does_not_end_the_dialog(follow):
@@ -176,8 +223,8 @@ FORK = "--mine brazil=13 --take argentina=3 north-africa=4 egypt=2 --place 2"
 
 
 def test_the_route_comes_before_the_placing(follow):
-    before, after = follow(FORK, "").out.split("Place 2 in Brazil.")
-    assert " 1. Brazil (15) attacks Argentina (3)." in before and " 3. North Africa (8) attacks Egypt (2)." in before
+    before, after = follow(FORK, "").out.split("\nPlace 2 in Brazil.")
+    assert " 2. Brazil (15) attacks Argentina (3)." in before and " 4. North Africa (8) attacks Egypt (2)." in before
     assert "Egypt (2)" not in after
 
 
@@ -205,10 +252,10 @@ def test_help_lists_what_can_be_typed(follow, typed):
 )
 def test_a_count_is_corrected(follow, typed, armies, path):
     text, errors = follow("--mine egypt=7 --take congo=2 --through east-africa=1 --place 2", f"{typed}\n")
-    title, order, *_ = text.split("\n\n")[-2].splitlines()
+    chance, order, *_ = text.split("\n\n")[-2].splitlines()
     assert ("Egypt now has 12, not 9." if armies == 11 else "East Africa now has 5, not 1.") in text
-    assert title.startswith(rs.campaign(armies, path).shown()) and not errors
-    assert order == f"Egypt ({armies + 1}) attacks East Africa ({path[0]})." and text.count("Place 2") == 1
+    assert rs.campaign(armies, path).shown() in chance and not errors
+    assert order == f"Egypt ({armies + 1}) attacks East Africa ({path[0]})." and text.count("\nPlace 2") == 1
 
 
 def test_quit_prints_the_command_that_goes_on(follow):
@@ -222,7 +269,7 @@ def test_a_correction_can_bring_back_a_lost_turn(follow):
 
 
 def test_a_correction_can_lose_a_garrison(follow):
-    assert "can no longer be kept" in follow("--mine siam=9 --take india=2 --leave siam=5", "siam=4\n").out
+    assert "cannot be kept" in follow("--mine siam=9 --take india=2 --leave siam=5", "siam=4\n").out
 
 
 @pytest.mark.parametrize(
@@ -244,7 +291,7 @@ def test_a_bad_correction_changes_nothing(follow, typed, message):
 def test_a_simplified_search_is_mentioned_once(follow, monkeypatch):
     monkeypatch.setattr("riskstats.planner.selection.MAX_PLACEMENTS", 0)
     text, _ = follow(FORK, "12\nundo\n12\negypt=3\n7\n")
-    assert text.count("a simplified search") == 1 and text.count("% to take") == 6
+    assert text.count("a simplified search") == 1 and text.count("Chance from here") == 6
 
 
 def test_odd_names_are_read_and_repeated(follow, command, tmp_path):
@@ -270,7 +317,7 @@ def test_names_with_signs_keep_their_order_and_their_rules(follow, tmp_path):
 def test_json_has_every_option(command):
     line = "--mine ukraine=14 --take india=3 china=2 --through afg=2 --leave china=3 --place 2 --json"
     data = json.loads(command(f"{line} --rules bunker --rules-in india=attacker.dice=4+ties=draw"))
-    rules = {"Asia": "bunker", "India": "attacker.dice=4+ties=draw"}
+    rules = {"Asia": "bunker", "India": "bunker+attacker.dice=4+ties=draw"}
     options = {"through": {"Afghanistan": 2}, "leave": {"China": 3}, "place": 2, "rules": rules}
     plan = rs.best_plan({"Ukraine": 14}, {"India": 3, "China": 2}, **options)
     assert (data["win"], data["placement"]) == (plan.win, {"Ukraine": 2})
@@ -331,6 +378,7 @@ def text_at(ax, point):
     [
         ({"Ukraine": 45}, {"Asia": 2}, {}),
         ({"Alaska": 13, "Japan": 9}, {"Kamchatka": 15, "Yakutsk": 1}, {"through": {"Irkutsk": 3}, "place": 2}),
+        ({"Venezuela": 8, "North Africa": 4}, {"Brazil": 4, "Argentina": 3}, {}),
         ({"Siam": 12, "Central America": 12}, {"Australia": 2, "South America": 2}, {}),
         ({"Keep": 9}, {"Tower": 2}, {"through": {"Gate": 5, "Moat": 1}, "board": RING}),
     ],
@@ -357,6 +405,19 @@ def test_the_map_shows_the_plan(mine, take, options):
     assert len(ax.collections[0].get_segments()) == borders
     assert_legible(ax)
     assert min(text.get_size() for text in ax.texts) >= 9
+
+
+def test_the_map_shows_the_fortifying_move():
+    plan = rs.best_plan({"Siam": 6, "China": 1, "Ural": 5}, {"Indonesia": 3}, leave={"Siam": 5}, place=1)
+    ax, dots = drawn(plan)
+    ural, siam, china = (dots[name].get_xydata()[0] for name in ("Ural", "Siam", "China"))
+    (arc,) = (line.get_xydata() for line in ax.lines if len(line.get_xydata()) > 3)
+    assert np.allclose(arc[0], ural) and np.linalg.norm(arc - china, axis=1).min() > 0.2
+    attack, move = ax.patches
+    assert np.linalg.norm(move.get_path().vertices - siam, axis=1).min() < 0.25
+    assert move.get_edgecolor() != attack.get_edgecolor()
+    assert [text.get_text() for text in ax.texts[:2]] == ["2", "3"] and "Fortify" in plan.numbered_orders()[2]
+    assert_legible(ax)
 
 
 def assert_legible(ax):

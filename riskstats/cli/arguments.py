@@ -27,7 +27,7 @@ PLAN_ARMIES = {
     "mine": "your territories, with armies as on the board",
     "take": "the territories or continents to take, with their defenders; with --game, only names, also of players",
     "through": "enemy territories to take only if that helps; you may give them all",
-    "leave": "armies to hold at the end, without fortifying (default: 1)",
+    "leave": "armies to hold at the end; the fortifying move may fill one such garrison (default: 1)",
 }
 EXAMPLES = {
     "odds": [
@@ -51,7 +51,7 @@ EXAMPLES = {
         ("plan --mine siam=16 --take aus=2", "the best way to take a continent"),
         ("plan --mine ukraine=45 --take asia=2 china=6", "2 in each, but 6 in China"),
         ("plan --mine alaska=13 japan=9 --take kam=15 --place 3", "where to place"),
-        ("plan --blank-game", "a whole game to fill in; save it with > game.csv"),
+        ("plan --blank-game game.csv", "write a whole game to fill in"),
         ("plan --game game.csv --player red --place 6", "what can red do this turn?"),
         ("plan --game game.csv --player red --take africa", "one goal's full plan"),
     ],
@@ -72,14 +72,17 @@ EXAMPLES = {
 
 
 class Last(argparse.Action):
-    """Keeps an option's last value, and says so if that replaces another."""
+    """Keeps an option's last value, and says so if that replaces another. Rules might be meant to add up instead."""
 
     def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
         earlier = getattr(namespace, self.dest)
         if flag and earlier is not self.default and earlier != value:
+            both = f"for both, write {flag} {quote(f'{earlier}+{value}')}"
+            if flag == "--rules":
+                raise ValueError(f"--rules is given twice; {both}")
             warning = f"riskstats: {flag} {quote(value)} replaces {flag} {quote(earlier)}"
-            if flag in ("--rules", "--compare"):
-                warning += f"; for both, write {flag} {quote(f'{earlier}+{value}')}"
+            if flag == "--compare":
+                warning += f"; {both}"
             print(warning, file=sys.stderr)
         setattr(namespace, self.dest, value)
 
@@ -136,7 +139,7 @@ def _add_options(command: argparse.ArgumentParser, name: str) -> None:
         option("--wear-down-to", metavar="N", help="stop once N defenders or fewer are left")
     if name in ("odds", "needed"):
         option("--leave", nargs="+", metavar="N", help="armies left in each territory passed through (default: 1)")
-        option("--rules-in", action="append", metavar="PLACE=RULES", help="rules for one territory, as 3=capital")
+        option("--rules-in", action="append", metavar="PLACE=RULES", help="more rules in one place, as 3=capital")
     if name == "odds":
         option("--exact", action="store_true", help="give fractions (up to 1,000 armies a side)")
         option("--win-with", metavar="N", help="also give the chance to win with N attackers or more left")
@@ -156,14 +159,15 @@ def _add_plan_options(command: argparse.ArgumentParser) -> None:
     option = command.add_argument
     option("--game", metavar="FILE", help="a CSV file of territory, owner and armies; without --take, rank the goals")
     option("--player", metavar="NAME", help="whose turn it is in that game")
-    option("--blank-game", action="store_true", help="print that file, to fill in")
+    option("--blank-game", metavar="FILE", help="write a new such file, to fill in")
     for name, text in PLAN_ARMIES.items():
         option(f"--{name}", nargs="+", action="extend", metavar="NAME=N", help=text)
-    option("--rules-in", nargs="+", action="extend", metavar="NAME=RULES", help="for one territory, as china=capital")
-    option("--place", metavar="N", default="0", help="new armies to put on your territories first")
+    option("--rules-in", nargs="+", action="extend", metavar="NAME=RULES", help="adds to --rules, as china=capital")
+    option("--place", metavar="N", help="new armies to put on your territories first")
     option("--board", metavar="FILE", help="your own board: a Conquest or Domination .map file, or JSON")
     option("--balanced-blitz", action="store_true", help="the 2021 version; the game has changed since")
-    option("--tolerance", metavar="CHANCE", help="what a stack or stone must add to the chance (default: 0.1%%)")
+    option("--no-fortify", action="store_true", help="no fortifying move ends the turn")
+    option("--tolerance", metavar="CHANCE", help="what a stack must add to the chance, to be used (default: 1%%)")
     option("--follow", action="store_true", help="read how each battle ended, and plan anew")
 
 

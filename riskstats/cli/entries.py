@@ -54,8 +54,10 @@ def flagged(flag: str, entries: list[str] | None) -> list[str]:
 
 
 def command(words: list[str], options: Namespace) -> str:
-    """A command with these words, and with the rules, board and tolerance as they were typed."""
+    """A command with these words, and with the other options as they were typed."""
     typed = [f"--{name}={value}" for name in ("rules", "board", "tolerance") if (value := getattr(options, name))]
     if options.balanced_blitz:
         typed.append("--balanced-blitz")
+    if options.no_fortify:
+        typed.append("--no-fortify")
     return shlex.join(["riskstats", "plan", *words, *typed])

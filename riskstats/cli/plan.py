@@ -16,8 +16,8 @@ from ..planner.position import MAX_STACK, read_position
 from .arguments import PLAN_ARMIES
 from .entries import read_counts, read_entries
 from .follow import walk_through
-from .game import goals, print_blank, print_overview
-from .question import given_rules
+from .game import due, goals, print_overview, write_blank
+from .question import added_rules, given_rules
 
 
 def run(options: Namespace) -> None:
@@ -27,19 +27,23 @@ def run(options: Namespace) -> None:
         board = classic_board() if is_classic else read_board(options.board)
         game = options.game and read_game(options.game, board=board)
     for doubt in doubts:  # they are part of the answer, unless that is data
-        print(doubt.message, file=sys.stderr if options.json or options.blank_game else sys.stdout)
+        print(doubt.message, file=sys.stderr if options.json else sys.stdout)
     if options.blank_game:
-        return print_blank(board)
-    place = whole("--place", whole_number("--place", options.place), 0, MAX_STACK)
+        return write_blank(board, options.blank_game)
+    place = 0 if options.place is None else whole("--place", whole_number("--place", options.place), 0, MAX_STACK)
     tolerance = _tolerance(options.tolerance)
-    given: dict[str, Any] = {"rules": read_entries("--rules-in", options.rules_in, board.neighbors)}
+    usual = given_rules(options)
+    local = read_entries("--rules-in", options.rules_in, board.neighbors)
+    given: dict[str, Any] = {"rules": {name: added_rules(usual, typed) for name, typed in local.items()}}
     for name in ["leave"] if game else PLAN_ARMIES:
         given[name] = read_counts(f"--{name}", getattr(options, name), board.neighbors)
     if game:
         if not options.take:
             return print_overview(game, given, place, tolerance, options)
         given |= game.sides(options.player, goals(game, options.take))
-    position = read_position(board, given, given_rules(options), options.balanced_blitz)
+    position = read_position(board, given, usual, options.balanced_blitz, not options.no_fortify)
+    if game and options.place is None and not options.json:
+        print(f"{due(game, options.player)} This plan places none: add --place {game.due(options.player)}.\n")
     if options.follow:
         return walk_through(position, place, tolerance, options)
     plan = plan_for(position, place, tolerance)
@@ -67,11 +71,12 @@ def _tolerance(typed: str | None) -> float:
 
 
 def _as_data(plan: Plan) -> dict[str, Any]:
-    names = ("mine", "take", "through", "balanced_blitz", "win", "placement", "simplified")
+    names = ("mine", "take", "through", "balanced_blitz", "fortify", "win", "placement", "simplified")
     return {name: getattr(plan, name) for name in names} | {
         "rules": {name: str(rules) for name, rules in plan.rules.items()},
         "on_board": True,
-        "steps": [step.row() for step in plan.orders],
+        "steps": [step._asdict() for step in plan.orders],
+        "fortifying": plan.fortifying and plan.fortifying._asdict(),
         "title": plan.title(),
         "shown": {"win": plan.shown()},
         "leave": plan.leave,

@@ -18,6 +18,17 @@ def given_rules(options: Namespace) -> Rules:
     return Rules.parse("classic" if options.rules is None else options.rules)
 
 
+def added_rules(usual: Rules, typed: str) -> Rules:
+    """The rules in a territory: those of --rules, which hold everywhere, and what --rules-in adds."""
+    local = Rules.parse(typed)
+    if usual == Rules():
+        return local
+    if str(local) == "classic":
+        advice = f"if {usual} holds only in some territories, name those in --rules-in and drop --rules"
+        raise ValueError(f"--rules-in adds to --rules, so classic is ambiguous there; {advice}")
+    return Rules.parse(f"{usual}+{local}")
+
+
 class Question:
     """A command's options. `asked` gathers them as they go into its answer."""
 
@@ -113,7 +124,7 @@ class Question:
                 wanted = "a territory's place and its rules, as 3=capital"
                 raise ValueError(f"--rules-in takes {wanted}, not {quote(entry)}")
             place = whole("the place in --rules-in", int(match[1]), 1, territories)
-            rules = Rules.parse(match[2])
+            rules = added_rules(self.rules, match[2])
             if local.setdefault(place, rules) != rules:
                 raise ValueError(f"--rules-in names territory {place} twice; join its rules with +")
         return local

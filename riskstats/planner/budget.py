@@ -23,6 +23,10 @@ class Budget:
         self._hundredths = watched(range(100), "planning, which may end early")
         self._shown = 0
 
+    @property
+    def left(self) -> float:
+        return self.limit - self.spent
+
     def spend(self, work: int) -> None:
         if self.spent + work > self.limit:
             raise OverBudget
@@ -32,11 +36,13 @@ class Budget:
             self._shown += MAX_WORK // 100
 
     @contextmanager
-    def attempt(self, share: float = 1) -> Iterator[None]:
+    def attempt(self, share: float) -> Iterator[None]:
         """A block that is abandoned if it needs more than this share of the work that is left."""
-        self.limit = self.spent + share * (self.total - self.spent)
+        outer = self.limit
+        self.limit = self.spent + share * self.left
         with suppress(OverBudget):
             yield
+        self.limit = outer
 
     def close(self) -> None:
         """Once a plan is chosen, reading it has no limit and shows no progress."""

@@ -1,27 +1,33 @@
 """Selections that are worth a search: some simple ones to start from, and small changes to a known one."""
 
-from itertools import product
 from typing import NamedTuple
 
 from .graph import Road, members
 from .position import MAX_TARGETS, Field
-from .tasks import Team
 
 LONE_STARTS = 4
 MAX_RECRUITS = 60
-MAX_DETOURS = 8
 LUCK = 0.3  # the share of a road's toll that good dice may spare
+
+
+class Selection(NamedTuple):
+    """The targets with some stepping stones, and the stacks that are to take them. Both are sets."""
+
+    part: int
+    stacks: int
+
+    def joined_by(self, stack: int, road: int) -> "Selection":
+        return Selection(self.part | road, self.stacks | stack)
 
 
 class Change(NamedTuple):
     """A stack and the stones of its road that join a selection, or else a stack or stone that is dropped.
 
-    Each is a set, and may be empty. The stack fights solo, unless it joins `jointly`. A drop may need new roads.
+    Each is a set, and may be empty.
     """
 
     stack: int = 0
     road: int = 0
-    jointly: bool = False
     dropped: int = 0
 
 
@@ -32,17 +38,17 @@ class Candidates:
         self.field = field
         self.graph = field.graph
 
-    def starts(self) -> list[Team]:
+    def starts(self) -> list[Selection]:
         """The likeliest single stacks for all the targets, and then the strongest stack for each target."""
-        goals = self.field.goals
-        nearest = self._arrivals(self._roads(goals, free=goals))
+        targets = self.field.targets
+        nearest = self._arrivals(self._roads(targets, free=targets))
         likely = sorted(nearest, key=nearest.__getitem__, reverse=True)[: 4 * LONE_STARTS]
-        alone = [self._connected(Team(goals, 0, 1 << stack)) for stack in likely]
+        alone = [self._connected(Selection(targets, 1 << stack)) for stack in likely]
         starts = sorted(filter(None, alone), key=self._surplus, reverse=True)[:LONE_STARTS]
 
-        shared = Team(goals, 0)
-        for goal in members(goals):
-            roads = self._roads(1 << goal)
+        shared = Selection(targets, 0)
+        for target in members(targets):
+            roads = self._roads(1 << target)
             arrivals = self._arrivals(roads)
             stack = max(arrivals, key=arrivals.__getitem__)
             shared = shared.joined_by(1 << stack, roads[stack].territories)
@@ -50,32 +56,21 @@ class Candidates:
             starts.append(shared)
         return starts
 
-    def changed(self, team: Team, change: Change, armies: dict[int, int]) -> Team | None:
-        """The team after a change, or None if that cannot be made. `armies` has each stack's."""
-        if change.dropped:
-            return self._connected(team.without(change.dropped), banned=change.dropped)
-        team = team.joined_by(change.stack, change.road)
-        if not change.jointly:
-            return team
-        # Its partner is the strongest other stack that borders the same pieces.
-        front = self.graph.front(change.stack)
-        nearby = sum(piece for piece in self.graph.pieces(team.part) if piece & front)
-        others = [other for other in members(team.stacks ^ change.stack) if self.graph.attacks[other] & nearby]
-        if not others:
-            return None
-        pair = change.stack | 1 << max(others, key=armies.__getitem__)
-        return Team(team.part, team.joint | pair, team.solo & ~pair)
+    def changed(self, selection: Selection, change: Change) -> Selection | None:
+        """The selection after a change, or None if that cannot be made. A drop may need new roads."""
+        part, stacks = selection.joined_by(change.stack, change.road)
+        return self._connected(Selection(part & ~change.dropped, stacks & ~change.dropped), banned=change.dropped)
 
     # The kinds of change
 
-    def same(self, team: Team) -> list[Change]:
-        """No change, so that only the placement can improve."""
+    def same(self, selection: Selection) -> list[Change]:
+        """No change, so that only the search or the placement can improve."""
         return [Change()]
 
-    def more_stacks(self, team: Team) -> list[Change]:
+    def more_stacks(self, selection: Selection) -> list[Change]:
         """Each stack with its road to each selected enemy that it may well get to, the strongest on arrival first."""
         found = []
-        for end in members(team.part):
+        for end in members(selection.part):
             roads = self._roads(1 << end, free=1 << end)
             for stack, left in self._arrivals(roads).items():
                 road = roads[stack]
@@ -84,51 +79,41 @@ class Candidates:
         different = dict.fromkeys(change for _, change in sorted(found))
         return list(different)[:MAX_RECRUITS]
 
-    def fewer(self, team: Team) -> list[Change]:
-        weakest_first = sorted(members(team.stacks), key=self.field.spare.__getitem__)
-        stones = members(team.part & self.field.stones)
+    def fewer(self, selection: Selection) -> list[Change]:
+        weakest_first = sorted(members(selection.stacks), key=self.field.spare.__getitem__)
+        stones = members(selection.part & self.field.stones)
         return [Change(dropped=1 << territory) for territory in [*weakest_first, *stones]]
 
-    def more_stones(self, team: Team) -> list[Change]:
+    def more_stones(self, selection: Selection) -> list[Change]:
         """A stone that touches the selection twice may be a shortcut."""
         changes = []
         for stone in members(self.field.stones):
-            entrances = self.graph.attackers[stone] & (team.part | team.stacks)
-            exits = self.graph.attacks[stone] & team.part
+            entrances = self.graph.attackers[stone] & (selection.part | selection.stacks)
+            exits = self.graph.attacks[stone] & selection.part
             if entrances and exits and (entrances | exits).bit_count() > 1:
                 changes.append(Change(road=1 << stone))
         return changes
 
-    def more_partners(self, team: Team) -> list[Change]:
-        return [change._replace(jointly=True) for change in self.more_stacks(team)]
-
-    def detours(self, team: Team) -> list[Change]:
-        """A new stack may cut off an old one's route. Then it pays only along with a new road for that one."""
-        strongest = self.more_stacks(team)[:MAX_DETOURS]
-        recruits = [change for change in strongest if not change.stack & team.stacks]
-        detours = [change.road for change in strongest if change.stack & team.stacks and change.road & ~team.part]
-        return [Change(new.stack, new.road | detour, jointly=True) for new, detour in product(recruits, detours)]
-
     # Roads
 
-    def _connected(self, team: Team, banned: int = 0) -> Team | None:
-        """A team with the cheapest roads to the targets that it cannot reach, or with new stacks if there is none."""
+    def _connected(self, selection: Selection, banned: int = 0) -> Selection | None:
+        """A selection with the cheapest roads to the targets that it cannot reach, if need be from new stacks."""
         while True:
-            reached = self.graph.reach(self.graph.front(team.stacks), team.part)
-            missing = self.field.goals & ~reached
+            reached = self.graph.reach(self.graph.front(selection.stacks), selection.part)
+            missing = self.field.targets & ~reached
             if not missing:
-                return team._replace(part=reached) if reached.bit_count() <= MAX_TARGETS else None
-            roads = self._roads(missing, free=team.part, banned=banned)
-            merits = {stack: -roads[stack].toll for stack in members(team.stacks) if stack in roads}
+                return selection._replace(part=reached) if reached.bit_count() <= MAX_TARGETS else None
+            roads = self._roads(missing, free=selection.part, banned=banned)
+            merits = {stack: -roads[stack].toll for stack in members(selection.stacks) if stack in roads}
             merits = merits or self._arrivals(roads, banned)
             if not merits:
                 return None
             stack = max(merits, key=merits.__getitem__)
-            team = team.joined_by(1 << stack, roads[stack].territories)
+            selection = selection.joined_by(1 << stack, roads[stack].territories)
 
     def _roads(self, ends: int, free: int = 0, banned: int = 0) -> dict[int, Road]:
         """Unless it is `free`, a territory costs its defenders and the army that stays in it."""
-        enemies = self.field.goals | self.field.stones
+        enemies = self.field.targets | self.field.stones
         tolls = {enemy: self.field.defenders[enemy] + 1 for enemy in members(enemies & ~banned)}
         return self.graph.roads(ends, tolls | dict.fromkeys(members(free), 0))
 
@@ -137,7 +122,7 @@ class Candidates:
         able = [stack for stack in members(self.field.stacks & ~banned) if stack in roads]
         return {stack: self.field.spare[stack] - roads[stack].toll for stack in able}
 
-    def _surplus(self, team: Team) -> int:
-        armies = sum(self.field.spare[stack] for stack in members(team.stacks))
-        tolls = sum(self.field.defenders[enemy] + 1 for enemy in members(team.part))
+    def _surplus(self, selection: Selection) -> int:
+        armies = sum(self.field.spare[stack] for stack in members(selection.stacks))
+        tolls = sum(self.field.defenders[enemy] + 1 for enemy in members(selection.part))
         return armies - tolls

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..outputs.progress import watched
 from .board import Board
-from .names import find, some
+from .names import find, printable, some
 from .plan import Plan, best_plan
 from .position import Armies, Unsearchable
 
@@ -39,7 +39,12 @@ class Game:
         return replace(self.board, continents=holdings | self.board.continents)
 
     def player(self, name: str) -> str:
-        return find(name, {own: own for own in self.players}, "player")
+        return find(self._as_owner(name), {own: own for own in self.players}, "player")
+
+    def _as_owner(self, name: str) -> str:
+        """A player's own spelling, if only letter case and outer spaces differ. So `jana` is never `Jan A.`."""
+        owners = {own.casefold(): own for own in self.players}
+        return owners.get(printable(name).strip().casefold(), name)
 
     def due(self, player: str) -> int:
         """The new armies before cards: a third of the territories, at least 3, and the bonuses."""
@@ -53,8 +58,9 @@ class Game:
 
     def targets(self, player: str, take: str | Iterable[str]) -> list[str]:
         """The territories that names stand for. A continent's leave out the player's own."""
-        names = dict.fromkeys([take] if isinstance(take, str) else take)
-        return sorted(self.places.spread("take", names, skip=self.players[self.player(player)]))
+        typed = [take] if isinstance(take, str) else take
+        names = [name if name in self.board.known_names() else self._as_owner(name) for name in typed]
+        return sorted(self.places.spread("take", dict.fromkeys(names), skip=self.players[self.player(player)]))
 
     def sides(self, player: str, take: str | Iterable[str]) -> dict[str, Any]:
         """`mine`, `take` and `through` for `best_plan`."""

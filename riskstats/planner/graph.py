@@ -64,6 +64,10 @@ class Graph:
         return front
 
     @remembered
+    def beside(self, targets: int) -> int:
+        """All that can attack one of these territories."""
+        return sum(1 << source for source, attacks in enumerate(self.attacks) if attacks & targets)
+
     def reach(self, front: int, within: int) -> int:
         """All of `within` that can be taken, one conquest after another, by beginning somewhere on `front`."""
         reached = 0
@@ -73,16 +77,15 @@ class Graph:
             new = self.front(new) & within & ~reached
         return reached
 
-    def regions(self, front: int, within: int, most: int) -> Iterator[int]:
-        """Every set of at most `most` territories that can be taken in that way, the empty one included."""
+    def regions(self, front: int, within: int) -> Iterator[int]:
+        """Every set of territories that can be taken in that way, the empty one included."""
         pending = [(0, front, within)]
         while pending:
             taken, front, within = pending.pop()
             yield taken
-            if taken.bit_count() < most:
-                for target in members(front & within):
-                    within ^= 1 << target  # the later regions go without it
-                    pending.append((taken | 1 << target, front | self.attacks[target], within))
+            for target in members(front & within):
+                within ^= 1 << target  # the later regions go without it
+                pending.append((taken | 1 << target, front | self.attacks[target], within))
 
     @remembered
     def pieces(self, part: int) -> list[int]:

@@ -1,42 +1,32 @@
 """A plan in words: its orders, if each battle ends at its median. Armies are as on the board here."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from ..outputs.words import BLITZ, count, listed, percent
+from ..outputs.words import BLITZ, count, listed
+from ..rules import Rules
+from .fortifying import Move
 from .policy import Attack, Policy
 from .position import Armies, Position
 
-FORTIFYING = "No fortifying move is counted: if one would fill a garrison, plan without that garrison."
+RARE = 0.01  # an order is silent about a failure that comes in a smaller share of the turns that succeed
 
 
-class Battle(NamedTuple):
+class Step(NamedTuple):
+    """An attack, and how it is expected to end."""
+
     source: str
     target: str
     armies: int
     defenders: int
-    left: int
+    left: int  # in the source, before any move in
     defenders_left: int
     move_in: int
     order: str
-
-
-class Step(Battle):
-    """An attack, and how it is expected to end. `left` counts the source's armies before any move in.
-
-    It unpacks as a `Battle`. It also has `win`, the plan's chance from here on, and `stop_at`, the armies that stay.
-    """
-
-    win: float
-    stop_at: int
-
-    def row(self) -> dict[str, Any]:
-        return self._asdict() | vars(self)
-
-
-COLUMNS = [*Battle._fields, "win", "stop_at"]
+    win: float  # the plan's chance from here on
+    stop_at: int  # the armies that stay out of the battle
+    break_off_at: int  # the attack stops at so many defenders or fewer; 0 if it is fought to the end
 
 
 def numbered(orders: list[str]) -> list[str]:
@@ -47,105 +37,80 @@ def placing(placement: Armies) -> str:
     return f"Place {listed(f'{armies} in {name}' for name, armies in placement.items())}."
 
 
-def attack_order(source: str, armies: int, target: str, defenders: int, stop_at: int) -> str:
-    order = f"{source} ({armies}) attacks {target} ({defenders})."
-    if stop_at == 1:
-        return order
-    return f"{order} Stop at {stop_at} armies, and roll no more dice than you have armies above {stop_at}."
+def fortifying(move: Move) -> str:
+    return f"Fortify {move.target} with {move.armies} from {move.source}."
 
 
-def typical_steps(policy: Policy, attacks: tuple[Attack, ...]) -> Iterator[Step]:
-    """The attacks in order, if each ends at its own median among the turns that succeed from there."""
-    field = policy.field
-    while attacks:
-        attack = attacks[0]
-        endings = policy.endings(attack)
-        margin = endings.quantile(0.5, endings.successes)
-        sequel = policy.sequel(attack, margin)
-        source = field.names[attack.task.source]
-        target = field.names[attack.target]
-        keep = field.keep[attack.task.source]
-        armies = attack.armies + keep
-
-        order = [attack_order(source, armies, target, attack.defenders, keep)]
-        if margin < 0:
-            order.append(_failure(policy, attack, -margin))
-        order += _move_in(policy, attack, margin)
-        order += _reliefs(policy, attack)
-
-        left = keep + max(margin, 0)
-        held = max(-margin, 0)
-        step = Step(source, target, armies, attack.defenders, left, held, sequel.moved, " ".join(order))
-        step.win = policy.win(attacks)
-        step.stop_at = keep
-        yield step
-        attacks = sequel.attacks + attacks[1:]
+def attack_order(step: Step) -> str:
+    order = f"{step.source} ({step.armies}) attacks {step.target} ({step.defenders})"
+    if step.stop_at > 1:
+        order += f", keeping {step.stop_at} out of the battle"
+    if step.break_off_at:
+        order += f", and stops at {count(step.break_off_at, 'defender')}"
+    return f"{order} or fewer." if step.break_off_at > 1 else f"{order}."
 
 
-def _failure(policy: Policy, attack: Attack, supposed: int) -> str:
+def typical_step(policy: Policy, attack: Attack, mine: Armies, win: float) -> Step:
+    """An attack that ends at its median among the turns that succeed."""
     endings = policy.endings(attack)
-    failures = endings.chances * (endings.margins < 0)
-    usual = -endings.quantile(0.5, failures)
-    verdict = "Expect it to fail" if failures.sum() > 0.5 else "It may fail"
-    sentence = f"{verdict} ({percent(failures.sum(), 0)}), typically leaving {count(usual, 'defender')}"
-    if supposed == usual:
-        return f"{sentence}."
-    return f"{sentence}, or {supposed} in a turn that succeeds."
+    margin = endings.quantile(0.5, endings.successes)
+    source = policy.field.names[attack.task.source]
+    keep = policy.field.keep[attack.task.source]
+    step = Step(
+        source=source,
+        target=policy.field.names[attack.target],
+        armies=mine[source],
+        defenders=attack.defenders,
+        left=keep + round(policy.survivors(attack, margin)),
+        defenders_left=max(-margin, 0),
+        move_in=policy.sequel(attack, margin).moved,
+        order="",
+        win=win,
+        stop_at=keep,
+        break_off_at=attack.stop,
+    )
+    amount = _move_in(policy, attack, margin)
+    relief = _relief(policy, attack, margin)
+    if not relief:
+        then = f"Move in {amount}."
+    elif not amount:
+        then = f"Then go on from {relief}."
+    elif margin > 0:
+        then = f"Move in {amount}; if it fails, go on from {relief}."
+    else:
+        then = f"Then go on from {relief}; if it conquers, move in {amount}."
+    return step._replace(order=f"{attack_order(step)} {then}")
 
 
-def _move_in(policy: Policy, attack: Attack, typical: int) -> list[str]:
-    """How many move in after the likely conquests."""
+def _move_in(policy: Policy, attack: Attack, typical: int) -> str:
+    """How many move in after the likely conquests, if there are any."""
     endings = policy.endings(attack)
     conquests = endings.successes * (endings.margins > 0)
     if not conquests.any():
-        return []
+        return ""
     survivors = typical if typical > 0 else endings.quantile(0.5, conquests)
     sequel = policy.sequel(attack, survivors)
     keep = policy.field.keep[attack.task.source]
-    busy = {each.task.source for each in sequel.attacks}
-    if attack.task.source not in busy:
-        amount = f"all but {keep}"
-    elif attack.target not in busy:
-        amount = f"only {sequel.moved}"
-    else:
-        likely = {endings.quantile(q, conquests) for q in (0.05, 0.25, 0.5, 0.75, 0.95)}
-        likely.add(survivors)
-        moved = {margin + keep: policy.sequel(attack, margin).moved for margin in sorted(likely)}
-        if len(set(moved.values())) == 1:
-            amount = f"{sequel.moved}"
-        else:
-            amount = listed([f"{armies} of {left} left" for left, armies in moved.items()], "or")
-    return [f"Move in {amount}." if typical > 0 else f"If it conquers, move in {amount}."]
+    if sequel.moved == survivors:
+        return f"all but {keep}"
+    likely = [endings.quantile(q, conquests) for q in (0.1, 0.9)]
+    if all(policy.sequel(attack, margin).moved == min(margin, sequel.moved) for margin in likely):
+        return f"only {sequel.moved}"
+    return f"{sequel.moved} of {survivors + keep}, or a like share"
 
 
-def _reliefs(policy: Policy, attack: Attack) -> list[str]:
-    """Which stack takes over after a failure. That may depend on the defenders left."""
-    successor = {}
-    for defenders in range(1, attack.defenders + 1):
-        for relief in policy.sequel(attack, -defenders).attacks:
-            successor[defenders] = policy.field.names[relief.task.source]
-    spans = defaultdict(list)
-    for name, run in groupby(successor, successor.__getitem__):
-        first, *more = run
-        spans[name].append(f"{first} to {more[-1]}" if more else f"{first}")
-    if not spans:
-        return []
-    *rare, usual = sorted(spans, key=list(successor.values()).count)
-    choices = [f"from {name} if they have {listed(spans[name], 'or')} left, else " for name in rare]
-    return [f"If it fails, go on {''.join(choices)}from {usual}."]
+def _relief(policy: Policy, attack: Attack, typical: int) -> str:
+    """The stack that goes on after a typical failure, unless that hardly matters."""
+    endings = policy.endings(attack)
+    failures = endings.successes * (endings.margins < 0)
+    if failures.sum() < RARE * endings.successes.sum():
+        return ""
+    margin = typical if typical < 0 else endings.quantile(0.5, failures)
+    return policy.field.names[policy.sequel(attack, margin).attacks[0].task.source]
 
 
-def notes(position: Position) -> Iterator[str]:
-    """How to obey the orders."""
-    if position.garrisons():
-        yield "Fight each attack to its stop, if it has one, or else to the end."
-        yield FORTIFYING
-    else:
-        yield "Fight each attack to the end."
-
-
-def title(position: Position, chance: str, caveats: Iterable[str]) -> str:
-    """The chance, the garrisons, the rules, what the chance leaves out, and how armies are counted."""
+def title(position: Position, chance: str, simplified: bool) -> str:
+    """The chance, the garrisons, the rules, and how armies are counted."""
     aim = f"take {count(len(position.take), 'territory')}"
     holders = defaultdict(list)
     for name, armies in position.garrisons().items():
@@ -156,9 +121,18 @@ def title(position: Position, chance: str, caveats: Iterable[str]) -> str:
         ]
         has_lists = any(names[1:] for names in holders.values())
         aim += f" and hold {', and '.join(garrisons) if has_lists else listed(garrisons)}"
-    rules = set(map(str, position.rules.values()))
-    terms = f"{rules.pop() if len(rules) == 1 else 'mixed'} rules"
-    if position.balanced_blitz:
-        terms += f", {BLITZ}"
-    terms = "; ".join([terms, *caveats, "armies as on the board"])
-    return f"{chance} to {aim} ({terms})"
+    conditions = terms(position.rules.values(), position.balanced_blitz, not position.fortify)
+    if simplified:
+        conditions += "; a simplified search, so a better plan may exist"
+    return f"{chance} to {aim} ({conditions}; armies as on the board)"
+
+
+def terms(rules: Iterable[Rules], blitz: bool, no_fortify: bool) -> str:
+    """The rules in words, the most common first."""
+    names = [name for name, _ in Counter(map(str, rules)).most_common()]
+    text = f"{listed(names)} rules"
+    if blitz:
+        text += f", {BLITZ}"
+    if no_fortify:
+        text += ", without fortifying"
+    return text

@@ -2,27 +2,31 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..solver.backward import Floats, Ints
 from .graph import Memory, remembered
-from .search import NOISE, Search, Way
-from .tasks import Task, Team
+from .search import NOISE, Search
+from .tasks import Task
 
 NEGLIGIBLE = 1e-8  # turns that are rarer are left out of the mean losses
 
+T = TypeVar("T")
+Array = TypeVar("Array", Floats, Ints)
+
 
 class Attack(NamedTuple):
-    """The next battle of a task, with its spare armies. A `relief` takes over from a stack that has failed."""
+    """The next battle of a task."""
 
     task: Task
-    armies: int
     target: int
+    stop: int  # it is broken off at so many defenders or fewer
+    killed: int  # the defenders that the task's dent has lost
+    armies: int  # spare ones
     defenders: int
-    relief: bool = False
 
 
 class Sequel(NamedTuple):
@@ -44,11 +48,14 @@ class Endings(NamedTuple):
         return int(self.margins[np.argmax(weights.cumsum() >= q * weights.sum())])
 
 
-def best_row(chances: Floats, index: int) -> int:
-    """The row that is largest at an index. Of equals, as when all are near 1, the one that is largest elsewhere."""
-    equals = chances[:, index] >= chances[:, index].max() * (1 - NOISE)
-    totals = chances.sum(axis=1).round(11)  # so that rounding noise does not choose
-    return int(np.where(equals, totals, -1).argmax())
+def best_of(options: list[T], chance: Callable[[T, int], float], armies: int) -> T:
+    """The likeliest option. Of equals, as when all are nearly certain, the one that does best with fewer armies."""
+    while len(options) > 1 and armies:
+        chances = [chance(option, armies) for option in options]
+        enough = max(chances) * (1 - NOISE)
+        options = [option for option, each in zip(options, chances) if each >= enough]
+        armies = armies * 3 // 4
+    return options[0]
 
 
 class Policy:
@@ -57,110 +64,127 @@ class Policy:
     def __init__(self, search: Search, column: int) -> None:
         self.search = search
         self.field = search.field
+        self.battles = search.battles
         self.column = column
         self.memory = Memory()
 
-    def placed(self, chances: Floats) -> Floats:
-        """Chances under this policy's placement. Those that do not depend on it have one column only."""
-        return chances[..., self.column % chances.shape[-1]]
+    def _at(self, chances: Array, killed: int) -> Array:
+        """Chances under this placement, and with so many killed in the dent."""
+        return chances[..., killed % chances.shape[-2], self.column % chances.shape[-1]]
+
+    # The chances of an attack
 
     @remembered
-    def opening(self, team: Team) -> tuple[Attack, ...]:
-        """The first attack of each task that a team begins with."""
-        if not team.part & self.field.goals:
-            return ()
-        ways = list(self.search.ways_to_begin(self.search.divider.trimmed(team)))
-        way = ways[best_row(np.array([way.chances for way in ways]), self.column)]
-        (task,) = way.tasks
-        own = self._start(task, self._spare(task.source))
-        return own + self.opening(way.rest) if way.rest else own
-
-    def _spare(self, stack: int) -> int:
-        return int(self.search.spare[stack][self.column])
-
-    def _start(self, task: Task, armies: int) -> tuple[Attack, ...]:
-        if not task.part & self.field.goals:
-            return ()
-        target = self.search.targets(task)[best_row(self._attacks(task), armies)]
-        return (Attack(task, armies, target, self.field.defenders[target]),)
+    def _outcomes(self, task: Task, target: int) -> Floats:
+        outcomes = self.search.outcomes(task, target)
+        return outcomes[..., [self.column % outcomes.shape[-1]]]
 
     @remembered
-    def _attacks(self, task: Task) -> Floats:
-        attacks = [self.search.attack(task, target) for target in self.search.targets(task)]
-        return np.array([self.placed(chances) for chances in attacks])
+    def _chances(self, target: int, stop: int, armies: int, defenders: int) -> Floats:
+        return self.battles.endings(target, stop, armies, defenders)
 
-    @remembered
-    def outcomes(self, task: Task, target: int) -> Floats:
-        """The chance to complete the task after each ending of an attack."""
-        outcomes = self.placed(self.search.outcomes(task, target))
-        margins = self.field.defenders[target] + len(self.search.battles.armies)
-        return np.pad(outcomes, (margins - len(outcomes), 0))
+    def outcomes(self, attack: Attack) -> Floats:
+        """The chance to complete the task after each ending."""
+        return self._at(self._outcomes(attack.task, attack.target), attack.killed)
 
     def endings(self, attack: Attack) -> Endings:
-        if attack.relief:
-            chances = self.search.battles.endings(attack.target, attack.armies, attack.defenders)
-        else:
-            chances = self.search.battles.first_attack(attack.target)[attack.armies]
+        chances = self._chances(attack.target, attack.stop, attack.armies, attack.defenders)
         margins = np.arange(len(chances)) - self.field.defenders[attack.target]
-        return Endings(margins, chances, chances * self.outcomes(attack.task, attack.target))
+        return Endings(margins, chances, chances * self.outcomes(attack))
+
+    def survivors(self, attack: Attack, margin: int) -> float:
+        return self.battles.survivors(attack.target, attack.stop, attack.armies, attack.defenders, margin)
+
+    def chance(self, attack: Attack, armies: int) -> float:
+        """The chance to complete the task, if the attack is made with these armies."""
+        return float(self._chances(attack.target, attack.stop, armies, attack.defenders) @ self.outcomes(attack))
 
     def win(self, attacks: Sequence[Attack]) -> float:
         """The chance to complete all these tasks."""
-        each = [self.endings(attack).successes.sum() for attack in attacks]
-        return min(float(math.prod(each)), 1.0)
+        return min(math.prod(self.chance(attack, attack.armies) for attack in attacks), 1.0)
 
-    def by_armies(self, attack: Attack) -> Floats:
-        """The chance to complete a task with each number of armies up to its own."""
-        if not attack.relief:
-            return self._attacks(attack.task).max(axis=0)[: attack.armies + 1]
-        chances = self.search.battles.endings(attack.target, np.arange(attack.armies + 1), attack.defenders)
-        return chances @ self.outcomes(attack.task, attack.target)
+    # The choices
+
+    def options(self, task: Task, killed: int, armies: int) -> list[Attack]:
+        """Every attack that a task may begin with."""
+        attacks = []
+        for target in self.search.targets(task):
+            defenders = self.field.defenders[target] - (killed if task.dent == 1 << target else 0)
+            for stop in self.battles.stops(target, self.search.may_stop(task, target)):
+                attacks.append(Attack(task, target, stop, killed, armies, defenders))
+        return attacks
+
+    def _best_attack(self, task: Task, killed: int, armies: int) -> Attack:
+        """An attack is broken off only if that is better."""
+        options = self.options(task, killed if task.dent else 0, armies)
+        best = best_of(options, self.chance, armies)
+        whole = best_of([attack for attack in options if not attack.stop], self.chance, armies)
+        return whole if self.win([whole]) >= self.win([best]) * (1 - NOISE) else best
+
+    @remembered
+    def hand_over(self, task: Task, killed: int) -> tuple[Attack, ...]:
+        """The first attack of each group of a task's reserves."""
+        if not task.part:
+            return ()
+        ways = self.search.divider.groups(task)
+        if len(ways[0]) > 1:
+            groups = max(ways, key=lambda way: float(self._at(self.search.together(way), killed)))
+            return tuple(attack for group in groups for attack in self.hand_over(group, killed))
+        stack = int(self._at(self._leaders(task), killed))
+        armies = int(self.search.spare[stack][self.column])
+        return (self._best_attack(self.search.led_by(task, stack), killed, armies),)
+
+    @remembered
+    def _leaders(self, task: Task) -> Ints:
+        return self.search.leaders(task)[1]
+
+    @remembered
+    def _go_on(self, task: Task, killed: int, armies: int) -> tuple[Attack, ...]:
+        """The moving stack's next attack, or the reserves' if it does better to stop."""
+        if armies and self.search.targets(task):
+            attack = self._best_attack(task, killed, armies)
+            if self.win([attack]) >= self._at(self.search.stopping(task), killed)[armies] * (1 - NOISE):
+                return (attack,)
+        if task.payers >> task.source & 1 and armies >= self.field.owed:
+            task = task._replace(payers=0)
+        relief = self.search.relief(task, task.dent)
+        return self.hand_over(relief, killed) if relief else ()
 
     def sequel(self, attack: Attack, margin: int) -> Sequel:
         ending = self.field.defenders[attack.target] + margin
-        if not self.outcomes(attack.task, attack.target)[ending]:
+        if not self.outcomes(attack)[ending]:
             return Sequel(max(margin, 0), (), lost=True)
-        if margin < 0:
-            return self._after_failure(attack.task, attack.target, -margin)
-        return self._after_conquest(self.search.divider.remainder(attack.task, attack.target), attack.target, margin)
+        if margin > 0:
+            return self._after_conquest(attack.task, attack.target, attack.killed, margin)
+        new, old = self.search.reliefs(attack.task, attack.target)
+        dents = [(relief, killed) for relief, killed in ((new, ending), (old, attack.killed)) if relief]
+        relief, killed = max(dents, key=lambda dent: float(self._at(self.search.hand_over(dent[0]), dent[1])))
+        return Sequel(0, self.hand_over(relief, killed))
 
     @remembered
-    def _after_failure(self, task: Task, target: int, defenders: int) -> Sequel:
-        reliefs = self.search.divider.reliefs(task, target)
-        chances = np.array([self.placed(self.search.relief(relief, target)) for relief in reliefs])
-        killed = self.field.defenders[target] - defenders
-        relief = reliefs[best_row(chances, killed)]
-        attack = Attack(relief, self._spare(relief.source), target, defenders, relief=True)
-        return Sequel(0, (attack,))
-
-    @remembered
-    def _after_conquest(self, remainder: Task, taken: int, survivors: int) -> Sequel:
-        ways, chances = self._ways_to_go_on(remainder, taken)
-        way = ways[best_row(chances, survivors)]
-        if way.rest:
-            own = self._after_conquest(way.tasks[0], taken, survivors)
-            return Sequel(own.moved, own.attacks + self.opening(way.rest))
-        ahead, behind = way.tasks
-        moved = int(self._moved(ahead, behind)[survivors])
-        there = self._start(ahead, moved - self.field.keep[taken])
-        here = self._start(behind, survivors - moved)
+    def _after_conquest(self, task: Task, taken: int, killed: int, survivors: int) -> Sequel:
+        forks = self._forks(task, taken, killed)
+        ahead, behind, _, moves = best_of(forks, lambda fork, armies: fork[2][armies], survivors)
+        moved = int(moves[survivors])
+        there = self._go_on(ahead, killed, moved - self.field.keep[taken])
+        here = self._go_on(behind, killed, survivors - moved)
         return Sequel(moved, there + here)
 
     @remembered
-    def _ways_to_go_on(self, remainder: Task, taken: int) -> tuple[list[Way], Floats]:
-        ways = list(self.search.ways_to_go_on(remainder, taken))
-        return ways, np.array([self.placed(way.chances) for way in ways])
-
-    @remembered
-    def _moved(self, ahead: Task, behind: Task) -> Ints:
-        """The best number to move in, by survivors. Of equally good ones, the middle one."""
-        chances = self.placed(self.search.divisions(ahead, behind))
-        highest = chances.max(axis=1, keepdims=True)
-        equals_so_far = np.cumsum(chances >= highest * (1 - NOISE), axis=1)
-        half = equals_so_far[:, -1:] // 2
-        middle = np.argmax(equals_so_far > half, axis=1)
-        moved = np.broadcast_to(self.search.moves(ahead, behind).moved, chances.shape)
-        return moved[np.arange(len(moved)), middle]
+    def _forks(self, task: Task, taken: int, killed: int) -> list[tuple[Task, Task, Floats, Ints]]:
+        """Each way to go on, and by survivors its chance and how many move in. Of equal numbers, the middle one."""
+        forks = []
+        for ahead, behind in self.search.forks(task, taken):
+            moves = self.search.moves(ahead, behind)
+            there = self._at(self.search.chances(ahead), killed)
+            here = self._at(self.search.chances(behind), killed)
+            chances = here[moves.behind] * moves.legal * there[moves.ahead]
+            highest = chances.max(axis=0)
+            equals_so_far = np.cumsum(chances >= highest * (1 - NOISE), axis=0)
+            middle = np.argmax(equals_so_far > equals_so_far[-1] // 2, axis=0)
+            moved = np.broadcast_to(moves.moved, chances.shape)[middle, self.battles.armies]
+            forks.append((ahead, behind, highest, moved))
+        return forks
 
     def losses(self, attacks: Sequence[Attack]) -> float:
         """The mean of the armies lost, if all these tasks are completed.
@@ -170,14 +194,19 @@ class Policy:
         mean = 0.0
         weights = dict.fromkeys(attacks, 1.0)
         while weights:
-            later: dict[Attack, float] = defaultdict(float)
+            alike: dict[Attack, Floats] = {}  # what follows an ending does not depend on the armies at the start
             for attack, weight in weights.items():
-                endings = self.endings(attack)
-                shares = weight * endings.successes / endings.successes.sum()
-                mean += float(shares @ (attack.armies - endings.margins.clip(min=0)))
-                likely = shares > NEGLIGIBLE
-                for margin, share in zip(endings.margins[likely].tolist(), shares[likely].tolist()):
-                    for following in self.sequel(attack, margin).attacks:
-                        later[following] += share
-            weights = later
-        return mean
+                margins, _, successes = self.endings(attack)
+                shares = weight * successes / successes.sum()
+                mean += float(shares @ (attack.armies - margins.clip(min=0)))
+                for margin in range(-attack.stop, 0):
+                    if share := shares[margins == margin].sum():
+                        mean -= share * self.survivors(attack, margin)
+                kind = attack._replace(armies=0, defenders=0)
+                alike[kind] = alike.get(kind, 0) + shares
+            weights = defaultdict(float)
+            for kind, shares in alike.items():
+                for ending in np.flatnonzero(shares > NEGLIGIBLE).tolist():
+                    for attack in self.sequel(kind, ending - self.field.defenders[kind.target]).attacks:
+                        weights[attack] += shares[ending]
+        return float(mean)

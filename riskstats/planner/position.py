@@ -1,11 +1,11 @@
 """A position on the board: checked as the player gives it, and numbered for the search."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
 from ..inputs.checks import whole
-from ..outputs.words import count, listed
+from ..outputs.words import listed
 from ..rules import Rules, as_rules
 from .board import Board
 from .graph import Graph, members
@@ -32,15 +32,21 @@ class Position:
     leave: Armies
     rules: dict[str, Rules]
     balanced_blitz: bool
+    fortify: bool
 
     def garrisons(self) -> Armies:
         """Where more than the one army must stay."""
         return {name: armies for name, armies in self.leave.items() if armies > 1}
 
-    def shortfall(self) -> Armies:
-        """What each of the player's territories lacks of its garrison."""
-        lacking = {name: self.leave.get(name, 1) - armies for name, armies in self.mine.items()}
+    def shortfall(self, keep: Armies | None = None) -> Armies:
+        """What each of the player's territories lacks of its garrison, or of what it is to `keep`."""
+        keep = self.leave if keep is None else keep
+        lacking = {name: keep.get(name, 1) - armies for name, armies in self.mine.items()}
         return {name: armies for name, armies in lacking.items() if armies > 0}
+
+    def changed(self, **changes: Any) -> "Position":
+        """A plain position, also if this one is a plan."""
+        return Position(**{field.name: getattr(self, field.name) for field in fields(Position)} | changes)
 
     def after_battle(self, source: str, target: str, left: int, defenders_left: int, moved: int) -> "Position":
         """The position once a battle has left these armies, and `moved` of them have moved in."""
@@ -53,10 +59,10 @@ class Position:
         else:
             del enemies[target]
             mine[target] = moved
-        return Position(self.board, mine, take, through, self.leave, self.rules, self.balanced_blitz)
+        return self.changed(mine=mine, take=take, through=through)
 
 
-def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, blitz: bool) -> Position:
+def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, blitz: bool, fortify: bool) -> Position:
     """The position that a player means, or an error that names the fault.
 
     `given` has mine, take, through, leave and rules, each by territory or continent.
@@ -93,22 +99,29 @@ def read_position(board: Board, given: Mapping[str, Any], usual_rules: Rules, bl
     if len(take) > MAX_TARGETS:
         raise Unsearchable(f"a plan takes from 1 to {MAX_TARGETS} territories, not {len(take)}")
     rules = {name: rules.get(name, usual_rules) for name in enemies}
-    return Position(board, mine, take, through, leave, rules, blitz)
+    return Position(board, mine, take, through, leave, rules, blitz, fortify)
+
+
+class Holding(NamedTuple):
+    """A way to have the garrisons at the end: the armies that never attack, and what a stack then owes to one."""
+
+    keep: Armies
+    garrison: str = ""
+    owed: int = 0
 
 
 class Field:
     """A position in numbers, with the player's territories first.
 
-    `keep` has the armies that must stay in each territory, and `spare` each stack's others. New armies first fill the
-    garrisons, and `place` has the rest. `stacks`, `goals` and `stones` are sets.
+    `keep` has the armies that must stay in each territory, and `spare` each stack's others. New armies first make up
+    the `shortfall` of those that must stay, and `place` has the rest. `stacks`, `targets` and `stones` are sets.
     """
 
-    def __init__(self, position: Position, place: int) -> None:
-        shortfall = position.shortfall()
-        self.place = place - sum(shortfall.values())
-        if self.place < 0:
-            more = count(-self.place, "army")
-            raise ValueError(f"leave asks for more than you have in {listed(shortfall)}: place {more} more")
+    def __init__(self, position: Position, place: int, holding: Holding) -> None:
+        self.shortfall = position.shortfall(holding.keep)
+        self.place = place - sum(self.shortfall.values())
+        self.garrison = holding.garrison
+        self.owed = holding.owed
 
         enemies = position.take | position.through
         self.names = [*position.mine, *enemies]
@@ -116,16 +129,16 @@ class Field:
         hostile = self.set_of(enemies)
         neighbors = position.board.neighbors
         self.graph = Graph([self.set_of(neighbors[name]) & hostile for name in self.names])
-        self.keep = [position.leave.get(name, 1) for name in self.names]
+        self.keep = [holding.keep.get(name, 1) for name in self.names]
         self.defenders = {self.number[name]: armies for name, armies in enemies.items()}
         self.rules = {self.number[name]: position.rules[name] for name in enemies}
         self.blitz = position.balanced_blitz
 
         mine = self.set_of(position.mine)
         reachable = self.graph.reach(self.graph.front(mine), hostile)
-        self.goals = self.set_of(position.take)
-        self.stones = reachable & ~self.goals
-        cut_off = [self.names[goal] for goal in members(self.goals & ~reachable)]
+        self.targets = self.set_of(position.take)
+        self.stones = reachable & ~self.targets
+        cut_off = [self.names[target] for target in members(self.targets & ~reachable)]
         if cut_off:
             raise Unsearchable(f"{some(cut_off)} cannot be reached: add what lies between to through, or to the game")
 
@@ -134,7 +147,9 @@ class Field:
         spare = [max(armies - keep, 0) for armies, keep in held]
         beside = [stack for stack in members(mine) if self.graph.attacks[stack] & reachable]
         self.stacks = sum(1 << stack for stack in beside if spare[stack] or self.place)
-        if self.goals & ~self.graph.reach(self.graph.front(self.stacks), hostile):  # hopeless, as the search will find
+        if self.targets & ~self.graph.reach(
+            self.graph.front(self.stacks), hostile
+        ):  # hopeless, as the search will find
             self.stacks = sum(1 << stack for stack in beside)
         self.spare = {stack: spare[stack] for stack in members(self.stacks)}
         largest = max(self.spare, key=self.spare.__getitem__)

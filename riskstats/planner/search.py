@@ -1,20 +1,35 @@
-"""The exact search: dynamic programming over which stack must still take which territories.
+"""The search: stacks go one after another, and each takes over whatever the last has left.
 
-A `Task` is a stack and a *part* of the board to take. Its chance is that of its best attack, fought to the end:
+Say that Venezuela has 8 armies and North Africa 4, and that Brazil (4) and Argentina (3) are to be taken.
 
-    chance(task) = max over targets of  sum over endings of  P(ending) * chance(what is then left to do)
+    North Africa (4) ---1---> Brazil (4) ---3---> Argentina (3)
+                                ^
+    Venezuela (8) ------2-------+
 
-After a conquest the survivors divide between the two territories, and so do the pieces of the part. The two new tasks
-are independent, so their chances multiply. A task may have *reserves*: stacks that have not moved yet. They take what
-it leaves undone, and if its attack fails beside one of them, that one *relieves* it and meets the remaining defenders.
+1. North Africa attacks Brazil, while Venezuela waits as a *reserve*. It breaks off at two defenders or fewer: if it
+   took Brazil, it would stand in Venezuela's way. Brazil keeps its losses, as a *dent*.
+2. North Africa hands over. Venezuela attacks the defenders that are left, and moves in.
+3. The survivors attack Argentina. In all, that wins 61% of turns, and Venezuela alone 36%.
 
-Armies are spare ones, beyond those that must stay. A task's chances are an array by [armies, placement], so that one
-search answers for every roll and for every placement of the new armies. Chances that no placement changes have one
-column.
+A `Task` says where the moving stack stands, what is left to take, who is in reserve, and where the dent is. Its chance
+is that of the best thing to do next:
+
+    chance(task) = max(hand over to a reserve, max over attacks of  sum over endings of  P(ending) * what follows)
+
+After a failure a reserve follows. After a conquest the survivors all move in, or all stay but for a hand of dice, or
+fork: they divide between two tasks that share no border and no reserve, so that the chances multiply.
+
+Only one dent is remembered, and to forget another only understates the chance. A search that is not `thorough`
+remembers it only if the next stack attacks it at once, which is far less work.
+
+A task may owe a garrison. Then some stack must end with that many armies to spare, where it can fortify the garrison.
+
+Armies are spare ones, beyond those that must stay. Chances are arrays by [armies, defenders killed in the dent,
+placement], so that one search answers for every roll and every placement of the new armies. An axis that makes no
+difference has length 1.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import reduce
 
 import numpy as np
 
@@ -23,183 +38,182 @@ from .battles import Battles, Moves
 from .budget import KEPT, STEP
 from .graph import Memory, members, remembered
 from .placing import Placement
-from .tasks import Divider, Task, Team
+from .position import Field
+from .tasks import NOBODY, Divider, Task
 
 NOISE = 1e-12  # chances within this share of each other are equal
-
-
-class Way(NamedTuple):
-    """One way to go on: its chances, the tasks to start, and what is left to stacks that have not moved yet.
-
-    Before any attack there is one task. After a conquest there are two: the new territory's and the old one's. But if
-    there is then a `rest`, the one task is a *remainder*, whose survivors have yet to divide between those two.
-    """
-
-    chances: Floats
-    tasks: tuple[Task, ...]
-    rest: Team | None = None
+NO_CHANCE = np.zeros((1, 1))
 
 
 class Search:
-    """The chances of tasks and teams, found on demand. `spare` has each stack's armies, by placement.
+    """The chances of tasks, found on demand. `spare` has each stack's armies, by placement.
 
-    A task without reserves does not depend on the placement, so all searches hand such tasks to one `common` search.
+    A task without reserves does not depend on the placement, so all searches leave such tasks to one `common` search.
     """
 
-    def __init__(self, battles: Battles, placements: list[Placement], common: "Search | None" = None) -> None:
+    def __init__(
+        self,
+        field: Field,
+        battles: Battles,
+        tolerance: float,
+        placements: list[Placement],
+        thorough: bool = True,
+        common: "Search | None" = None,
+    ) -> None:
+        self.field = field
         self.battles = battles
-        self.common = common
-        self.divider: Divider = common.divider if common else Divider(battles.field, battles.budget)
-        self.field = battles.field
-        self.graph = battles.field.graph
-        self.spend = battles.budget.spend
+        self.tolerance = tolerance
         self.placements = placements
-        self.columns = np.arange(len(placements))
+        self.thorough = thorough
+        self.common = common
+        self.divider: Divider = common.divider if common else Divider(field, battles.budget)
+        self.spend = battles.budget.spend
         self.spare = {
             stack: spare + np.array([placement[stack] for placement in placements], int)
-            for stack, spare in self.field.spare.items()
+            for stack, spare in field.spare.items()
         }
         self.memory = Memory()
 
-    # Before an attack
+    # A stack that is on its way
 
     @remembered
-    def best_attack(self, task: Task) -> Floats:
-        """The chances of a task, by [armies, placement]."""
+    def chances(self, task: Task) -> Floats:
+        """The chances of a task, by [armies, killed, placement]."""
         if self.common and not task.reserves:
-            return self.common.best_attack(task)
-        done = not task.part & self.field.goals
-        front = self.graph.front(task.reserves | 1 << task.source)
-        targets = self.targets(task) if not done and self.divider.covers(front, task.part) else []
-        without_attack = np.full((len(self.battles.armies), 1), float(done))
-        return self._maximum([self.attack(task, target) for target in targets], without_attack)
+            return self.common.chances(task)
+        best = self.stopping(task)
+        for target in self.targets(task):
+            outcomes = self.outcomes(task, target)
+            endings = self.battles.marching(target, self.may_stop(task, target), task.dent == 1 << target)
+            stops, armies, _, margins = endings.shape
+            chances = endings.reshape(-1, margins) @ outcomes.reshape(margins, -1)
+            self.spend(4 * STEP + chances.size * (4 + margins // 16) + endings.size // 2)
+            best = reduce(np.maximum, chances.reshape(stops, armies, -1, outcomes.shape[2]), best)
+        self.spend(4 * STEP + KEPT * best.size)
+        return best
 
     def targets(self, task: Task) -> list[int]:
-        return list(members(self.graph.attacks[task.source] & task.part))
+        return list(members(self.field.graph.attacks[task.source] & task.part))
 
-    def attack(self, task: Task, target: int) -> Floats:
-        """The chances of a task that begins with this attack."""
-        outcomes = self.outcomes(task, target)
-        endings = self.battles.first_attack(target)[:, -len(outcomes) :]
-        self.spend(2 * STEP + endings.size * (4 + outcomes.shape[1]) // 16)
-        return endings @ outcomes
-
-    def outcomes(self, task: Task, target: int) -> Floats:
-        """The chances after each ending, by [margin, placement].
-
-        The failures come first, by defenders killed, unless no reserve can follow. Then come the wins, by survivors.
-        """
-        won = self.best_conquest(self.divider.remainder(task, target), target)
-        reliefs = self.divider.reliefs(task, target)
-        if not reliefs:
-            return won
-        defenders = self.field.defenders[target]
-        outcomes = np.empty((defenders + len(won), len(self.placements)))
-        outcomes[:defenders] = np.max([self.relief(relief, target) for relief in reliefs], axis=0)
-        outcomes[defenders:] = won
-        self.spend(3 * STEP + outcomes.size)
-        return outcomes
-
-    # After a failure
-
-    @remembered
-    def relief(self, task: Task, target: int) -> Floats:
-        """The chances if a reserve takes over, by [defenders killed so far, placement]."""
-        outcomes = self.outcomes(task, target)
-        outcomes = np.broadcast_to(outcomes, (len(outcomes), len(self.columns)))
-        chances = np.empty((self.field.defenders[target], len(self.columns)))
-        self.spend(3 * STEP + chances.size * (KEPT + len(outcomes) // 4))
-        for armies, columns in self._columns_by_armies(task.source).items():
-            self.spend(2 * STEP)
-            endings = self.battles.later_attack(target, armies)[:, -len(outcomes) :]
-            chances[:, columns] = endings @ outcomes[:, columns]
+    def stopping(self, task: Task) -> Floats:
+        """The chances if the stack stops here for good. It pays what is owed if it can, or else a reserve must."""
+        chances = self.hand_over(self.relief(task, task.dent))[None].repeat(len(self.battles.armies), axis=0)
+        if task.payers >> task.source & 1:
+            paid = self.hand_over(self.relief(task._replace(payers=0), task.dent))
+            chances = np.where(self.battles.armies[:, None, None] >= self.field.owed, paid, chances)
         return chances
 
-    @remembered
-    def _columns_by_armies(self, stack: int) -> dict[int, Ints]:
-        """The placements under which a stack has each number of armies."""
-        spare = self.spare[stack]
-        return {armies: np.flatnonzero(spare == armies) for armies in set(spare.tolist())}
+    # An attack
+
+    def outcomes(self, task: Task, target: int) -> Floats:
+        """The chances after each ending of an attack, by [margin, killed in another dent, placement]."""
+        ways = [self._conquest(ahead, behind) for ahead, behind in self.forks(task, target)]
+        won = reduce(np.maximum, ways or [NO_CHANCE[None]])
+        failed = NO_CHANCE[None]
+        if task.reserves:
+            new, old = self.reliefs(task, target)
+            failed = np.maximum(self.hand_over(new)[:, None], self.hand_over(old))
+        defenders = self.field.defenders[target]
+        killed = max(won.shape[1], failed.shape[1])
+        placements = max(won.shape[2], failed.shape[2])
+        outcomes = np.empty((defenders + len(self.battles.armies), killed, placements))
+        outcomes[:defenders] = failed
+        outcomes[defenders:] = won
+        self.spend(5 * STEP + outcomes.size)
+        return outcomes
+
+    def may_stop(self, task: Task, target: int) -> bool:
+        """Whether the target's losses would be remembered for a reserve, if the attack did not take it."""
+        return bool(task.reserves if self.thorough else task.reserves & self.field.graph.attackers[target])
+
+    def _other_dent(self, task: Task, target: int) -> int:
+        return task.dent & ~(1 << target) if self.thorough else 0
+
+    def reliefs(self, task: Task, target: int) -> tuple[Task | None, Task | None]:
+        """What the reserves face if an attack fails: with the target as the dent, or with the one that there was."""
+        old = self.relief(task, self._other_dent(task, target))
+        new = self.relief(task, 1 << target) if old and self.may_stop(task, target) else None
+        return new, old
+
+    def relief(self, task: Task, dent: int) -> Task | None:
+        """A task as it is left to its reserves."""
+        return self.divider.task(NOBODY, task.part, task.reserves, dent, task.payers)
 
     # After a conquest
 
-    @remembered
-    def best_conquest(self, remainder: Task, taken: int) -> Floats:
-        """The chances once a territory is taken, by [survivors, placement]."""
-        if self.common and not remainder.reserves:
-            return self.common.best_conquest(remainder, taken)
-        ways = self.ways_to_go_on(remainder, taken)
-        return self._maximum((way.chances for way in ways), np.zeros((1, 1)))
-
-    def ways_to_go_on(self, remainder: Task, taken: int) -> Iterator[Way]:
-        """The survivors take a share and leave the rest to the reserves, or all go on from one of the two territories.
-
-        Without reserves, they may fork instead.
-        """
-        source, part, reserves = remainder
-        if reserves:
-            both = 1 << taken | 1 << source
-            for share in self.divider.shares(both, part, reserves, most=len(self.battles.armies)):
-                own = Task(source, share)
-                rest = Team(part ^ share, reserves)
-                yield Way(self.best_conquest(own, taken) * self.best_team(rest), (own,), rest)
-            march_on = Task(taken, part, reserves), Task(source, 0)
-            stay = Task(taken, 0), remainder
-            pairs = [march_on, stay]
-        else:
-            pairs = self.divider.forks(remainder, taken)
-        for ahead, behind in pairs:
-            yield Way(self.divisions(ahead, behind).max(axis=1), (ahead, behind))
+    def forks(self, task: Task, taken: int) -> list[list[Task]]:
+        """The new territory's task and the old one's, in each way to go on. One of them often has nothing to do."""
+        return list(self.divider.forks(task, taken, self._other_dent(task, taken)))
 
     def moves(self, ahead: Task, behind: Task) -> Moves:
-        dice = self.field.rules[ahead.source].attacker.dice
-        keep = self.field.keep[ahead.source]
-        return self.battles.moves(dice, keep, bool(ahead.part), bool(behind.part))
+        taken = ahead.source
+        return self.battles.moves(taken, self.field.keep[taken], ahead.needs_armies, behind.needs_armies)
 
-    def divisions(self, ahead: Task, behind: Task) -> Floats:
-        """The chances of each of the `moves`, by [survivors, option, placement]."""
+    def _conquest(self, ahead: Task, behind: Task) -> Floats:
+        """The chances with the best number moved in, by [survivors, killed, placement]."""
+        if ahead.needs_armies and behind.needs_armies:
+            return self._fork(ahead, behind)
         moves = self.moves(ahead, behind)
-        self.spend(3 * STEP + 4 * moves.legal.size)
-        there = self.best_attack(ahead).take(moves.ahead, axis=0)
-        here = self.best_attack(behind).take(moves.behind, axis=0)
-        here *= moves.legal[..., None]
-        is_fork = ahead.part and behind.part  # then `here` is large and has the product's shape, so it is used again
-        return np.multiply(here, there, out=here if is_fork else None)
-
-    # Before a stack has moved
+        busy, armies = (behind, moves.behind) if behind.part else (ahead, moves.ahead)
+        chances = self.chances(busy).take(armies[0], axis=0)
+        self.spend(3 * STEP + 3 * chances.size)
+        return chances * moves.legal[0, :, None, None]
 
     @remembered
-    def best_team(self, team: Team) -> Floats:
-        """The chances of a team, by placement."""
-        if not team.part & self.field.goals:
-            return np.ones(len(self.placements))
-        trimmed = self.divider.trimmed(team)
-        if trimmed != team:
-            return self.best_team(trimmed)
-        ways = self.ways_to_begin(team)
-        return self._maximum((way.chances for way in ways), np.zeros(len(self.placements)))
+    def _fork(self, ahead: Task, behind: Task) -> Floats:
+        if self.common and not ahead.reserves | behind.reserves:
+            return self.common._fork(ahead, behind)
+        moves = self.moves(ahead, behind)
+        there = self.chances(ahead).take(moves.ahead, axis=0)
+        here = self.chances(behind).take(moves.behind, axis=0)
+        chances = (here * moves.legal[..., None, None] * there).max(axis=0)
+        self.spend(5 * STEP + chances.size * (KEPT + 4 * len(here)))
+        return chances
 
-    def ways_to_begin(self, team: Team) -> Iterator[Way]:
-        """One stack takes a share of its own. If none is solo, any may also lead, with the others in reserve."""
-        if team.stacks.bit_count() > 1:
-            first = next(members(team.solo or team.joint))
-            others = team.stacks ^ 1 << first
-            most = int(self.spare[first].max())  # each territory needs an army
-            for share in self.divider.shares(1 << first, team.part, others, most):
-                rest = team.without(share | 1 << first)
-                chances = self.best_team(Team(share, 1 << first)) * self.best_team(rest)
-                yield Way(chances, (Task(first, share),), rest)
-            if team.solo:
-                return
-        for leader in members(team.stacks):
-            task = Task(leader, team.part, team.stacks ^ 1 << leader)
-            chances = self.best_attack(task)
-            columns = self.columns % chances.shape[1]  # all 0 if there is only one
-            yield Way(chances[self.spare[leader], columns], (task,))
+    # Stacks that have not moved yet
 
-    def _maximum(self, arrays: Iterable[Floats], best: Floats) -> Floats:
-        for array in arrays:
-            self.spend(STEP + 2 * array.size)
-            best = np.maximum(best, array)
-        self.spend(2 * STEP + KEPT * best.size)
+    @remembered
+    def hand_over(self, task: Task | None) -> Floats:
+        """The chances of a task that is left to its reserves, by [killed, placement]."""
+        if task is None:
+            return NO_CHANCE
+        if not task.part:
+            can_pay = [self.spare[stack] >= self.field.owed for stack in members(task.reserves & task.payers)]
+            return reduce(np.maximum, can_pay, NO_CHANCE + (not task.payers))
+        ways = self.divider.groups(task)
+        if len(ways[0]) > 1:
+            chances = reduce(np.maximum, map(self.together, ways))
+        else:
+            chances, _ = self.leaders(task)
+        self.spend(15 * STEP + KEPT * chances.size)
+        return chances
+
+    def together(self, groups: list[Task]) -> Floats:
+        return reduce(np.multiply, map(self.hand_over, groups))
+
+    def leaders(self, task: Task) -> tuple[Floats, Ints]:
+        """The chances, and the reserve that goes next: the strongest, unless another is better by the tolerance."""
+        stacks = np.array(list(members(task.reserves)))
+        each = [self._leading(self.led_by(task, stack)) for stack in stacks.tolist()]
+        chances = np.array(np.broadcast_arrays(*each))
+        is_good = chances >= chances.max(axis=0) * (1 - self.tolerance - NOISE)
+        armies = np.array([self.spare[stack] for stack in stacks.tolist()])
+        choice = np.where(is_good, armies[:, None] + chances, -1).argmax(axis=0)
+        return np.take_along_axis(chances, choice[None], axis=0)[0], stacks[choice]
+
+    def led_by(self, task: Task, stack: int) -> Task:
+        return task._replace(source=stack, reserves=task.reserves ^ 1 << stack)
+
+    def _leading(self, task: Task) -> Floats:
+        """The chances of a stack's best first attack. Its armies are known, which spares an axis."""
+        best = NO_CHANCE
+        for target in self.targets(task):
+            outcomes = self.outcomes(task, target)
+            endings = self._first_endings(task.source, target, self.may_stop(task, target), task.dent == 1 << target)
+            self.spend(6 * STEP + 2 * endings.size * outcomes.shape[1])
+            best = np.maximum(best, np.einsum("spkm,mkp->skp", endings, outcomes).max(axis=0))
         return best
+
+    @remembered
+    def _first_endings(self, stack: int, target: int, may_stop: bool, is_dented: bool) -> Floats:
+        return self.battles.all_endings(target, may_stop, is_dented, self.spare[stack])

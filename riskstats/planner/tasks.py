@@ -1,115 +1,111 @@
 """What is left to do in a turn, and the ways to divide it. No chances are needed for that, only borders.
 
-A set of territories is an int with a bit for each. *Goals* are the targets, and *stones* the other enemies. A *part* is
-a set of enemies in which all the goals must be taken, and a *front* is the set that some stacks can attack.
+A territory is a number, and a set of territories is an int with a bit for each.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .budget import STEP, Budget
-from .graph import Memory, members, remembered
+from .graph import Memory, remembered
 from .position import Field
+
+NOBODY = -1
+SMALL_PART = 6  # in a larger one a dent is forgotten unless all survivors move in, which halves the work
 
 
 class Task(NamedTuple):
-    """A stack that is on its way, and the part that it must take, with the help of `reserves` that have not moved."""
+    """A part of the board to take, and who is there to take it."""
 
-    source: int
-    part: int
-    reserves: int = 0
-
-
-class Team(NamedTuple):
-    """Stacks that have not moved yet, and the part that they must take.
-
-    The `joint` ones may be one another's reserves. A `solo` one only takes a share of its own, which is far less work.
-    """
-
-    part: int
-    joint: int
-    solo: int = 0
+    source: int  # where the moving stack stands, or NOBODY
+    part: int  # the targets, and any stepping stones
+    reserves: int  # the stacks that have not moved yet
+    dent: int = 0  # the territory whose losses are remembered, as a set of one or none
+    payers: int = 0  # if a garrison is owed, the territories from which it can be fortified
 
     @property
-    def stacks(self) -> int:
-        return self.joint | self.solo
-
-    @property
-    def size(self) -> int:
-        return (self.part | self.stacks).bit_count()
-
-    def joined_by(self, stacks: int, road: int) -> "Team":
-        """With a road, and with stacks that are solo unless they are joint already."""
-        solo = (self.solo | stacks) & ~self.joint
-        return Team(self.part | road, self.joint, solo)
-
-    def without(self, territories: int) -> "Team":
-        return Team(self.part & ~territories, self.joint & ~territories, self.solo & ~territories)
+    def needs_armies(self) -> bool:
+        return bool(self.part or self.payers)
 
 
 class Divider:
-    """Divides the parts of one position, for all its searches."""
+    """Makes the tasks of one position, for all its searches."""
 
     def __init__(self, field: Field, budget: Budget) -> None:
-        self.field = field
         self.graph = field.graph
         self.spend = budget.spend
+        self.needed = field.targets | field.stones if field.owed else field.targets  # a stone may be the way home
         self.memory = Memory()
 
-    def covers(self, front: int, part: int) -> bool:
-        """Whether all the goals of a part can be reached from a front."""
-        return not part & self.field.goals & ~self.graph.reach(front & part, part)
+    def task(self, source: int, part: int, reserves: int, dent: int, payers: int) -> Task | None:
+        """A task without what cannot matter to it, or None if a target is out of reach."""
+        useful = self._useful(source, part, reserves)
+        if not useful:
+            return None
+        part, beside = useful
+        return Task(source, part, beside | reserves & payers, dent & part, payers)
 
     @remembered
-    def trimmed(self, team: Team) -> Team:
-        """Without stones that lead nowhere, and without stacks that have nothing to attack.
+    def _useful(self, source: int, part: int, reserves: int) -> tuple[int, ...]:
+        """A part without the stones that lead nowhere, and the reserves beside it. Empty if it cannot be taken."""
+        self.spend(3 * STEP)
+        stacks = reserves if source == NOBODY else reserves | 1 << source
+        reached = self.graph.reach(self.graph.front(stacks), part)
+        if part & self.needed & ~reached:
+            return ()
+        useful = sum(piece for piece in self.graph.pieces(reached) if piece & self.needed)
+        return useful, reserves & self.graph.beside(useful)
 
-        Idle stacks stay while there are stones: a stack can shed a stone only by leaving it to another stack.
-        """
-        part = sum(piece for piece in self.graph.pieces(team.part) if piece & self.field.goals)
-        idle = 0
-        if not part & self.field.stones:
-            idle = sum(1 << stack for stack in members(team.stacks) if not self.graph.attacks[stack] & part)
-        self.spend(STEP)
-        dead_ends = team.part ^ part
-        return team.without(dead_ends | idle)
+    def groups(self, task: Task) -> list[list[Task]]:
+        """The tasks of reserves that have nothing to do with each other, once for each that may owe the garrison."""
+        pieces = self.graph.pieces(task.part | task.reserves)
+        groups = [Task(NOBODY, task.part & piece, task.reserves & piece, task.dent & piece) for piece in pieces]
+        return list(_owing(groups, task.payers, idle=0))
 
-    def remainder(self, task: Task, target: int) -> Task:
-        """What is left of a task once a target has fallen."""
-        rest = self.trimmed(Team(task.part ^ 1 << target, task.reserves))
-        return Task(task.source, rest.part, rest.joint)
+    def forks(self, task: Task, taken: int, dent: int) -> Iterator[list[Task]]:
+        """The ways to deal what is left of a task to the territory just taken, and to the one that attacked it."""
+        for ahead, behind in self._forks(task.source, taken, task.part ^ 1 << taken, task.reserves):
+            if dent and (not behind.part or task.part.bit_count() <= SMALL_PART):
+                ahead = Task(taken, ahead.part, ahead.reserves, dent & ahead.part)
+                behind = Task(task.source, behind.part, behind.reserves, dent & behind.part)
+            yield from _owing([ahead, behind], task.payers, idle=task.reserves & ~(ahead.reserves | behind.reserves))
 
-    def reliefs(self, task: Task, target: int) -> list[Task]:
-        """The task of each reserve that can take over, if the attack on a target fails."""
-        beside = task.reserves & self.graph.attackers[target]
-        return [Task(stack, task.part, task.reserves ^ 1 << stack) for stack in members(beside)]
+    @remembered
+    def _forks(self, source: int, taken: int, part: int, reserves: int) -> list[tuple[Task, Task]]:
+        """The two tasks must be independent, so a reserve that could serve both is left out."""
+        forks = []
+        for share in self._shares(self.graph.attacks[taken] & part, self.graph.attacks[source] & part, part):
+            shared = self.graph.beside(share) & self.graph.beside(part ^ share)
+            ahead = self.task(taken, share, reserves & ~shared, 0, 0)
+            behind = self.task(source, part ^ share, reserves & ~shared, 0, 0)
+            self.spend(3 * STEP)
+            if ahead and behind:
+                forks.append((ahead, behind))
+        return forks
 
-    def forks(self, remainder: Task, taken: int) -> list[tuple[Task, Task]]:
-        """The ways to deal the pieces of a part to the territory just taken and to the old one.
+    def _shares(self, ahead: int, behind: int, part: int) -> list[int]:
+        """What the new territory may take on, given what each of the two can attack: all, nothing, or some pieces.
 
         Either takes all that it can reach of a piece. Unless a border is one-way, that is the whole piece or nothing.
         """
-        forks = [(0, 0)]
-        for piece in self.graph.pieces(remainder.part):
-            if piece & self.field.goals:
-                most = self.graph.reach(self.graph.attacks[taken], piece)
-                least = piece ^ self.graph.reach(self.graph.attacks[remainder.source], piece)
-                shares = dict.fromkeys([most, least])
-                forks = [(ahead | share, behind | piece ^ share) for share in shares for ahead, behind in forks]
-                self.spend(STEP * len(forks))
-        return [(Task(taken, ahead), Task(remainder.source, behind)) for ahead, behind in forks]
+        if not behind:
+            return [part]
+        shares = [0]
+        for piece in self.graph.pieces(part):
+            if piece & self.needed:
+                most = self.graph.reach(ahead, piece)
+                least = piece ^ self.graph.reach(behind, piece)
+                shares = [share | more for more in {most, least} for share in shares]
+                self.spend(STEP * len(shares))
+        return [part, 0, *(share for share in shares if ahead & share and behind & ~share)]
 
-    def shares(self, sources: int, part: int, others: int, most: int) -> list[int]:
-        """The sets of at most `most` that `sources` can take, so that the `others` still reach the remaining goals."""
-        front = self.graph.front(sources) & part
-        other_front = self.graph.front(others) & part
-        return self._shares_by_fronts(front, other_front, part, min(most, part.bit_count()))
 
-    @remembered
-    def _shares_by_fronts(self, front: int, other_front: int, part: int, most: int) -> list[int]:
-        """Many different stacks have the same front, so this is what is remembered."""
-        shares = []
-        for share in self.graph.regions(front, part, most):
-            self.spend(STEP)
-            if self.covers(other_front, part ^ share):
-                shares.append(share)
-        return shares
+def _owing(tasks: list[Task], payers: int, idle: int) -> Iterator[list[Task]]:
+    """The tasks, with each in turn owing the garrison if there is one to owe. An `idle` reserve may help it to pay."""
+    if not payers:
+        yield tasks
+        return
+    for debtor in tasks:
+        if debtor.part or debtor.reserves or debtor is tasks[0]:  # armies that are left behind could as well come along
+            owing = debtor._replace(payers=payers, reserves=debtor.reserves | idle & payers)
+            yield [owing if task is debtor else task for task in tasks]

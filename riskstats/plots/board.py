@@ -27,8 +27,9 @@ DART = [(1, 0), (-1, 0.6), (-0.5, 0), (-1, -0.6), (1, 0)]  # points east; a plai
 def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Axes:
     """The territories that a plan touches with their armies, and its attacks as arrows, numbered as its orders are.
 
-    The player's territories are red, targets blue, and stepping stones ringed. A dashed attack is expected to fail,
-    and a dotted border is between continents. `whole_board` adds all other territories; give it about 9 by 5 inches.
+    The player's territories are red, targets blue, and stepping stones ringed. A dashed attack is expected only to
+    soften its target, a curved arrow is the fortifying move, and a dotted border is between continents. `whole_board`
+    adds all other territories; give it about 9 by 5 inches.
     """
     if not isinstance(plan, Plan):
         raise TypeError(f"plan must be the result of best_plan, not {quote(plan)}")
@@ -42,7 +43,7 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
     at = dict(zip(names, points))
 
     borders = _draw_borders(ax, plan.board, at)
-    arrows, numbers = _draw_attacks(ax, plan, at, em)
+    arrows, numbers = _draw_orders(ax, plan, at, em)
     armies = plan.mine | plan.take | plan.through
     radii = np.array([em if name in armies else 0.4 * em for name in names])
     labels = [textwrap.wrap(name, 10, break_long_words=False) or [name] for name in names]
@@ -73,7 +74,7 @@ def plan(plan: Plan, *, ax: Axes | None = None, whole_board: bool = False) -> Ax
 def _touched(plan: Plan) -> list[str]:
     """The targets and all that the orders use. While there is room, also their neighbors, the player's first."""
     used = {*plan.take, *plan.placement}
-    for step in plan.orders:
+    for step in filter(None, [*plan.orders, plan.fortifying]):
         used |= {step.source, step.target}
     given = [*sorted(plan.mine, key=plan.mine.__getitem__, reverse=True), *plan.take, *plan.through]
     beside = [name for name in given if name not in used and used & set(plan.board.neighbors[name])]
@@ -101,6 +102,25 @@ def _route(board: Board, at: dict[str, Floats], start: str, end: str) -> Floats:
     return np.array([at[start], at[end]])
 
 
+def _curve(at: dict[str, Floats], start: str, end: str, em: float) -> Floats:
+    """An arc between two territories, bent so as to keep clear of the others. Its last piece has room for a head."""
+    along = np.linspace(0, 1, 24)[:, None]
+    east, north = across = at[end] - at[start]
+    bulge = 4 * along * (1 - along) * np.array([-north, east])
+    arcs = [at[start] + along * across + bend * bulge for bend in (0.2, -0.2, 0.35, -0.35)]
+    points = np.array(list(at.values()))
+    low, high = points.min(axis=0) - 2.5 * em, points.max(axis=0) + 2.5 * em
+    others = [at[name] for name in at if name not in (start, end)]
+
+    def clearance(arc: Floats) -> float:
+        gaps = [np.hypot(*(arc - other).T).min() for other in others]
+        return float(min([*gaps, 3 * em]) - np.abs(arc - arc.clip(low, high)).max())
+
+    arc = max(arcs, key=clearance)
+    is_far = np.hypot(*(arc - at[end]).T) > 2 * em
+    return np.array([arc[0], *arc[1:][is_far[1:]], at[end]])
+
+
 def _draw_borders(ax: Axes, board: Board, at: dict[str, Floats]) -> list[Floats]:
     """A border that can be crossed one way only gets a small arrowhead."""
     routes = []
@@ -123,19 +143,22 @@ def _draw_borders(ax: Axes, board: Board, at: dict[str, Floats]) -> list[Floats]
     return routes
 
 
-def _draw_attacks(ax: Axes, plan: Plan, at: dict[str, Floats], em: float) -> tuple[list[Floats], Floats]:
+def _draw_orders(ax: Axes, plan: Plan, at: dict[str, Floats], em: float) -> tuple[list[Floats], Floats]:
     """Returns the arrows' routes, and where their numbers stand. The placing, if there is any, is order 1."""
-    routes = []
-    numbers = []
-    for number, step in enumerate(plan.orders, 2 if plan.placement else 1):
+    arrows: list[tuple[Floats, str, str]] = []
+    for step in plan.orders:
         route = _route(plan.board, at, step.source, step.target)
-        style: dict[str, Any] = {"color": ATTACKER, "linewidth": 1.5, "linestyle": "--" if step.defenders_left else "-"}
-        ax.plot(*route[:-1].T, zorder=1, **style)
-        head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkB": 72 * em + 1}
+        arrows.append((route, ATTACKER, "--" if step.defenders_left else "-"))
+    if plan.fortifying:
+        arrows.append((_curve(at, plan.fortifying.source, plan.fortifying.target, em), ink(), "-"))
+    numbers = []
+    for number, (route, color, dashes) in enumerate(arrows, 2 if plan.placement else 1):
+        style: dict[str, Any] = {"color": color, "linewidth": 1.5, "linestyle": dashes, "zorder": 1}
+        ax.plot(*route[:-1].T, **style)
+        head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": 0, "shrinkB": 72 * em + 1}
         ax.add_patch(FancyArrowPatch(route[-2], route[-1], in_layout=False, **head, **style))
         half = len(route) // 2
         middle = 0.54 * route[half - 1] + 0.46 * route[half]
-        _write(ax, number, middle, em, color=ATTACKER, weight="bold", bbox=_halo(1, 1))
-        routes.append(route)
+        _write(ax, number, middle, em, color=color, weight="bold", bbox=_halo(1, 1))
         numbers.append(middle)
-    return routes, np.reshape(numbers, (-1, 2))
+    return [route for route, _, _ in arrows], np.reshape(numbers, (-1, 2))
