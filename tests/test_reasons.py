@@ -243,6 +243,38 @@ def test_fewer_dice_into_a_dead_end_win_part_of_its_cost_back(built):
     assert wins["one dead end"] + 0.02 < whole_route(fewest_dice=1) < wins["one line"]
 
 
+def test_a_guard_that_marches_along_helps_only_by_its_dice():
+    def gain(rules):
+        defenders = {"Indonesia": 3, "New Guinea": 2, "Western Australia": 4, "Eastern Australia": 1}
+        position = {"mine": {"Siam": 22}, "take": defenders, "leave": {"Indonesia": 6}, "rules": rules}
+        return rs.best_plan(**position).win - rs.best_plan(**position, fortify=False).win
+
+    assert gain("classic") > 0.02
+    assert gain("attacker.dice=1") == pytest.approx(0, abs=1e-12)
+
+
+def test_a_small_stack_stops_short_only_where_it_would_block_the_large_one():
+    def first_step(large_borders):
+        board = {"Large": large_borders, "Small": ["Brazil"], "Brazil": ["Argentina"]}
+        return rs.best_plan({"Large": 8, "Small": 4}, {"Brazil": 4, "Argentina": 3}, board=board).orders[0]
+
+    blocking, free = first_step(["Brazil"]), first_step(["Brazil", "Argentina"])
+    assert (blocking.source, blocking.break_off_at) == ("Small", 2)
+    assert (free.source, free.break_off_at) == ("Small", 0)
+
+
+def test_splitting_pays_only_for_the_land_between_the_targets():
+    def gain(borders, **between):
+        board = {"West": ["Ural"], "East": ["Kamchatka"], **borders}
+        shares = {"West": 11, "East": 11}, {"West": 21, "East": 1}
+        targets = {"Ural": 5, "Kamchatka": 5}
+        split, together = (rs.best_plan(mine, targets, through=between, board=board).win for mine in shares)
+        return split - together
+
+    assert gain({"Siberia": ["Ural", "Yakutsk"], "Yakutsk": ["Kamchatka"]}, Siberia=3, Yakutsk=3) > 0.1
+    assert gain({"Ural": ["Kamchatka"]}) < 0
+
+
 def test_a_fortification_s_cost_stops_growing_because_it_wears_out(built):
     needed = pd.read_csv(built / "data/variants.csv").pivot(index="rule", columns="defenders").attackers_needed
     assert list(needed.loc["A fortification that wears out"] - needed.loc["Classic Risk"]) == [7, 7]

@@ -141,7 +141,7 @@ def _legend(rising: bool, has_inset: bool, is_shared: bool, ax: Axes) -> None:
     if has_inset and not rising:
         look |= {"loc": "upper right", "frameon": True}
     if not has_inset and (is_shared or share_of_height > 0.3):  # it would not avoid an inset
-        look["loc"] = "best"
+        look |= {"loc": "best", "frameon": True}
     ax.legend(**look)
 
 
