@@ -18,11 +18,11 @@ MOST_SPARED = 2  # defenders; a classic round kills two at most, so an attack th
 
 
 class BreakOffTable(MarginTable):
-    """The margins of battles that are broken off. The last `stop` payoffs count the attackers who are then left."""
+    """The margins of battles that end at `stop` defenders or fewer. The last `stop` payoffs count the survivors."""
 
-    def __init__(self, attackers: int, defenders: int, rules: Rules, stop: int) -> None:
+    def __init__(self, attackers: int, defenders: int, rules: Rules, blitz: bool, stop: int) -> None:
         self.margins = np.arange(-defenders, attackers + 1)
-        self._blitz = False
+        self._blitz = blitz
         attack, defense = dice_rolled(rules)
         defense = max(defense, stop + 1)  # so many defenders always fight on
         self._dice = attack, defense
@@ -39,9 +39,9 @@ class BreakOffTable(MarginTable):
             now[d > stop] = np.einsum("sm,smp->sp", sweep.odds(a, d), later)[d > stop]
 
     def survivors(self, a: int, d: int, held: int) -> float:
-        """The mean of the attackers left, if the battle is broken off with `held` defenders."""
+        """The mean of the attackers left, if the battle is broken off with `held` defenders. 0 if it never is."""
         payoffs = self._table[a, d]
-        return float(payoffs[-held] / payoffs[self._dice[1] - held])
+        return payoffs[-held] and payoffs[-held] / payoffs[self._dice[1] - held]
 
 
 class Moves(NamedTuple):
@@ -91,12 +91,12 @@ class Battles:
         """`all_endings` for a stack that may have any number of armies."""
         return self.all_endings(target, may_stop, is_dented, self.armies)
 
-    def survivors(self, target: int, stop: int, armies: int, defenders: int, margin: int) -> float:
-        """The attackers left by an ending. If it is broken off, that is a mean."""
+    def survivors(self, target: int, stop: int, armies: int, defenders: int) -> Floats:
+        """The attackers left by each ending. Where it is broken off, that is a mean."""
         table = self._table(self.rules[target], stop)
-        if isinstance(table, BreakOffTable) and -stop <= margin < 0:
-            return table.survivors(armies, defenders, -margin)
-        return max(margin, 0)
+        beaten = np.zeros(self.defenders[target] - stop)
+        broken_off = [table.survivors(armies, defenders, held) for held in range(stop, 0, -1)]
+        return np.concatenate([beaten, broken_off, self.armies])
 
     def smallest_chance(self, part: int) -> float:
         """The product of each battle's least likely ending. If that is not tiny, no chance has underflowed to 0."""
@@ -107,13 +107,11 @@ class Battles:
         return smallest
 
     @remembered
-    def _table(self, rules: Rules, stop: int) -> MarginTable:
+    def _table(self, rules: Rules, stop: int) -> BreakOffTable:
         attackers = len(self.armies) - 1
         defenders = max(self.defenders.values())
         self.budget.spend(8 * STEP * (attackers + defenders) + 9 * KEPT * attackers * defenders)
-        if stop:
-            return BreakOffTable(attackers, defenders, rules, stop)
-        return MarginTable(attackers, defenders, rules, self.blitz)
+        return BreakOffTable(attackers, defenders, rules, self.blitz, stop)
 
     @remembered
     def moves(self, taken: int, keep: int, work_ahead: bool, work_behind: bool) -> Moves:

@@ -6,8 +6,6 @@ from ..inputs.checks import whole
 from .fortifying import Move, holdings, last_move
 from .plan import HOPELESS, Plan, plan_for
 from .position import MAX_STACK, Armies, Position
-from .search import NOISE
-from .selection import price
 
 
 class Progress(NamedTuple):
@@ -44,20 +42,11 @@ def follow(plan: Plan, left: int, defenders_left: int = 0) -> Choices:
 
     both = None
     if obeyed and (old := plan.after(left, defenders_left)).win and old.take:
-        new = _planned(old, plan.tolerance)
-        kept = Progress(old, old.win, old)  # a simplified search need not find the old plan again
-        both = new if _merit(new) > _merit(kept) * (1 + NOISE) else kept
+        both = _planned(old, plan.tolerance)
+        if old.win > both.win * (1 + plan.tolerance):  # a simplified search need not find the old plan again
+            both = Progress(old, old.win, old)
         both = both._replace(moved=old.mine.get(step.target, 0))
     return choices(boards, plan.tolerance, both=both)
-
-
-def _merit(progress: Progress) -> float:
-    """The chance, less the price of each stack that is expected to attack."""
-    if not progress.plan:
-        return 0
-    orders = progress.plan.orders
-    stacks = {step.source for step in orders} - {step.target for step in orders}
-    return progress.win - len(stacks) * price(progress.plan.tolerance, progress.win) / 2
 
 
 def corrected(position: Position, counts: Armies) -> Position:

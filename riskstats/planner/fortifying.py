@@ -67,4 +67,4 @@ def _filling(position: Position, garrison: str) -> Iterator[Holding]:
             yield Holding(leave | {garrison: kept}, garrison, wanted - kept)
     for spare, donor in donors(position, garrison)[:MOST_DONORS]:
         given = min(spare, wanted - 1)
-        yield Holding(leave | {garrison: wanted - given, donor: leave.get(donor, 1) + given})
+        yield Holding(leave | {garrison: wanted - given, donor: leave.get(donor, 1) + given}, garrison)

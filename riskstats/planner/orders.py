@@ -61,7 +61,7 @@ def typical_step(policy: Policy, attack: Attack, mine: Armies, win: float) -> St
         target=policy.field.names[attack.target],
         armies=mine[source],
         defenders=attack.defenders,
-        left=keep + round(policy.survivors(attack, margin)),
+        left=keep + round(endings.survivors[margin - endings.margins[0]]),
         defenders_left=max(-margin, 0),
         move_in=policy.sequel(attack, margin).moved,
         order="",

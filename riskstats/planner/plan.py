@@ -77,7 +77,7 @@ def plan_for(position: Position, place: int, tolerance: float, effort: float = 1
         tolerance=tolerance,
         simplified=simplified,
         _policy=policy,
-        _attacks=policy.hand_over(best.task, 0) if best.task and best.win else (),
+        _attacks=policy.hand_over(best.task, 0) if best.win else (),
         _smallest=best.search.battles.smallest_chance(best.selection.part),
     )
 

@@ -38,11 +38,12 @@ class Sequel(NamedTuple):
 
 
 class Endings(NamedTuple):
-    """How an attack can end: each margin, its chance, and the chance to end so and then complete the task."""
+    """How an attack can end, by ending."""
 
     margins: Ints
+    survivors: Floats
     chances: Floats
-    successes: Floats
+    successes: Floats  # the chance to end so, and then to complete the task
 
     def quantile(self, q: float, weights: Floats) -> int:
         return int(self.margins[np.argmax(weights.cumsum() >= q * weights.sum())])
@@ -89,11 +90,9 @@ class Policy:
 
     def endings(self, attack: Attack) -> Endings:
         chances = self._chances(attack.target, attack.stop, attack.armies, attack.defenders)
+        survivors = self.battles.survivors(attack.target, attack.stop, attack.armies, attack.defenders)
         margins = np.arange(len(chances)) - self.field.defenders[attack.target]
-        return Endings(margins, chances, chances * self.outcomes(attack))
-
-    def survivors(self, attack: Attack, margin: int) -> float:
-        return self.battles.survivors(attack.target, attack.stop, attack.armies, attack.defenders, margin)
+        return Endings(margins, survivors, chances, chances * self.outcomes(attack))
 
     def chance(self, attack: Attack, armies: int) -> float:
         """The chance to complete the task, if the attack is made with these armies."""
@@ -122,21 +121,18 @@ class Policy:
         return whole if self.win([whole]) >= self.win([best]) * (1 - NOISE) else best
 
     @remembered
-    def hand_over(self, task: Task, killed: int) -> tuple[Attack, ...]:
+    def hand_over(self, task: Task | None, killed: int) -> tuple[Attack, ...]:
         """The first attack of each group of a task's reserves."""
-        if not task.part:
+        if not task or not task.part:
             return ()
         ways = self.search.divider.groups(task)
         if len(ways[0]) > 1:
             groups = max(ways, key=lambda way: float(self._at(self.search.together(way), killed)))
             return tuple(attack for group in groups for attack in self.hand_over(group, killed))
-        stack = int(self._at(self._leaders(task), killed))
+        _, leaders = self.search.leaders(task)
+        stack = int(self._at(leaders, killed))
         armies = int(self.search.spare[stack][self.column])
         return (self._best_attack(self.search.led_by(task, stack), killed, armies),)
-
-    @remembered
-    def _leaders(self, task: Task) -> Ints:
-        return self.search.leaders(task)[1]
 
     @remembered
     def _go_on(self, task: Task, killed: int, armies: int) -> tuple[Attack, ...]:
@@ -147,8 +143,7 @@ class Policy:
                 return (attack,)
         if task.payers >> task.source & 1 and armies >= self.field.owed:
             task = task._replace(payers=0)
-        relief = self.search.relief(task, task.dent)
-        return self.hand_over(relief, killed) if relief else ()
+        return self.hand_over(self.search.relief(task, task.dent), killed)
 
     def sequel(self, attack: Attack, margin: int) -> Sequel:
         ending = self.field.defenders[attack.target] + margin
@@ -157,9 +152,9 @@ class Policy:
         if margin > 0:
             return self._after_conquest(attack.task, attack.target, attack.killed, margin)
         new, old = self.search.reliefs(attack.task, attack.target)
-        dents = [(relief, killed) for relief, killed in ((new, ending), (old, attack.killed)) if relief]
-        relief, killed = max(dents, key=lambda dent: float(self._at(self.search.hand_over(dent[0]), dent[1])))
-        return Sequel(0, self.hand_over(relief, killed))
+        if self._at(self.search.hand_over(new), ending) >= self._at(self.search.hand_over(old), attack.killed):
+            return Sequel(0, self.hand_over(new, ending))
+        return Sequel(0, self.hand_over(old, attack.killed))
 
     @remembered
     def _after_conquest(self, task: Task, taken: int, killed: int, survivors: int) -> Sequel:
@@ -196,12 +191,9 @@ class Policy:
         while weights:
             alike: dict[Attack, Floats] = {}  # what follows an ending does not depend on the armies at the start
             for attack, weight in weights.items():
-                margins, _, successes = self.endings(attack)
+                _, survivors, _, successes = self.endings(attack)
                 shares = weight * successes / successes.sum()
-                mean += float(shares @ (attack.armies - margins.clip(min=0)))
-                for margin in range(-attack.stop, 0):
-                    if share := shares[margins == margin].sum():
-                        mean -= share * self.survivors(attack, margin)
+                mean += shares @ (attack.armies - survivors)
                 kind = attack._replace(armies=0, defenders=0)
                 alike[kind] = alike.get(kind, 0) + shares
             weights = defaultdict(float)

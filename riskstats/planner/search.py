@@ -191,6 +191,7 @@ class Search:
     def together(self, groups: list[Task]) -> Floats:
         return reduce(np.multiply, map(self.hand_over, groups))
 
+    @remembered
     def leaders(self, task: Task) -> tuple[Floats, Ints]:
         """The chances, and the reserve that goes next: the strongest, unless another is better by the tolerance."""
         stacks = np.array(list(members(task.reserves)))

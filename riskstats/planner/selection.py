@@ -9,6 +9,7 @@ The search can afford only a few of a whole board's, so it is asked about one *s
 A change that the budget cannot cover does not pay, so the best so far is always an answer.
 """
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,11 +47,6 @@ class Trial(NamedTuple):
         return self.search.placements[self.column]
 
 
-def price(tolerance: float, win: float) -> float:
-    """What a stack must add to a chance to be worth its armies."""
-    return min(tolerance, win / 10)
-
-
 def choose(position: Position, place: int, tolerance: float, effort: float) -> tuple[Trial, bool]:
     """The best trial, and whether the search was simplified.
 
@@ -66,13 +62,11 @@ def choose(position: Position, place: int, tolerance: float, effort: float) -> t
     lot = 1 + most // 100 if _is_tangled(fields[0]) else 1  # a large stack then divides in lots, to save work
     battles = Battles(fields[0], most, budget, lot)
     selectors = [Selector(position, field, battles, tolerance) for field in fields]
-    chosen = selectors[0]
     if len(selectors) > 1:
         for selector in selectors:
             with budget.attempt(0.7 / len(selectors)):
                 selector.improve()
-            if selector.win - chosen.win > MINOR * price(tolerance, chosen.win) + NOISE * chosen.win:
-                chosen = selector
+    chosen = max(selectors, key=lambda selector: selector.merit)
     if chosen.simplified:
         chosen.improve()
     budget.close()
@@ -87,20 +81,19 @@ class Selector:
     def __init__(self, position: Position, field: Field, battles: Battles, tolerance: float) -> None:
         self.position = position
         self.field = field
+        self.battles = battles
         self.budget = battles.budget
+        self.tolerance = tolerance
         self.candidates = Candidates(field)
         self.common = Search(field, battles, tolerance, placements=[])
         self.best: Trial | None = None
+        self.merit = -2.0  # below that of any trial
         self.simplified = True
-
-    @property
-    def win(self) -> float:
-        return self.best.win if self.best else 0
 
     def improve(self) -> None:
         all_on_first = (self.field.place,) + (0,) * (self.field.owned - 1)  # each trial moves them to its own stacks
         for selection in self.candidates.starts():
-            with self.budget.attempt(0.1 if self.win else 0.7):
+            with self.budget.attempt(0.1 if self.merit > 0 else 0.7):
                 self._consider(selection, placements_near(all_on_first, selection.stacks), thorough=False)
         with self.budget.attempt(0.85):
             self._try_whole()
@@ -112,80 +105,72 @@ class Selector:
     def _try_whole(self) -> None:
         """Search with every stack, stone and placement, unless that is plainly too much work."""
         field = self.field
-        battles = self.common.battles
         enemies = field.targets | field.stones
         placements = count_placements(field.place, len(field.spare))
-        if placements > MAX_PLACEMENTS or enemies.bit_count() > MAX_TARGETS or battles.lot > 1:
+        if placements > MAX_PLACEMENTS or enemies.bit_count() > MAX_TARGETS or self.battles.lot > 1:
             return
         if field.owed and field.stones:  # they would all have to be taken
             return
         if len(field.spare) > 1 or field.stones:
-            cells = len(battles.armies) * placements * max(field.defenders.values())
+            cells = len(self.battles.armies) * placements * max(field.defenders.values())
             tasks = 2 ** (len(field.spare) - 1) * enemies.bit_count() ** 2 / 8  # for each region, roughly
             affordable = int(self.budget.left / tasks / (40 * STEP + KEPT * cells / 4))
             if _regions(field.graph, field.graph.front(field.stacks), enemies, affordable) == affordable:
                 return
         search = self._search(every_placement(field.place, field.stacks, field.owned), thorough=True)
         self.best = self._trial(Selection(enemies, field.stacks), search)
+        self.merit = self._merit(self.best.selection, self.best.win)
         self.simplified = False
 
     def _climb(self, thorough: bool) -> None:
-        """Make small changes until none pays. A thorough search is dear, so it varies the placement apart."""
-        propose = self.candidates
-        kinds = [propose.fewer]
-        if self.simplified:
-            kinds = [propose.same, propose.more_stacks, propose.fewer, propose.more_stones]
-        tried = set()
+        """Make small changes until none pays. Even no change may pay, by a better search or placement."""
         before = None
         while self.best and self.best is not before:
             before = self.best
-            for kind in kinds:
-                last_gain = self.budget.spent
-                for change in kind(self.best.selection):
-                    best = self.best
-                    selection = propose.changed(best.selection, change)
-                    if not selection or (selection, best.placement) in tried:
-                        continue
-                    tried.add((selection, best.placement))
-                    placements = placements_near(best.placement, selection.stacks)
-                    if thorough and self.simplified:
-                        with self.budget.attempt(0.7):
-                            self._consider(selection, placements[:1], thorough)
-                    if not (thorough and self.simplified) or (
-                        selection == best.selection and self.best.search.thorough
-                    ):
-                        with self.budget.attempt(0.5):
-                            self._consider(selection, placements, thorough)
-                    if self.best is not best:
-                        last_gain = self.budget.spent
-                    elif self.budget.spent - last_gain > PATIENCE * self.budget.total and self.simplified:
-                        break
+            selection = before.selection
+            kinds: list[Iterable[Selection]] = [self.candidates.fewer(selection)]
+            if self.simplified:
+                larger = self.candidates.more_stacks(selection), self.candidates.more_stones(selection)
+                kinds = [[selection], *kinds, *larger]
+            for changes in kinds:
+                self._try_changes(before, changes, thorough)
+
+    def _try_changes(self, before: Trial, changes: Iterable[Selection], thorough: bool) -> None:
+        """Go on until one pays. A thorough search is dear, so it changes the selection or the placement, not both."""
+        give_up = self.budget.spent + PATIENCE * self.budget.total
+        for selection in changes:
+            if self.best is not before or (self.simplified and self.budget.spent > give_up):
+                return
+            placements = placements_near(before.placement, selection.stacks)
+            is_same = selection == before.selection and before.search.thorough
+            with self.budget.attempt(0.6):
+                self._consider(selection, placements if is_same or not thorough else placements[:1], thorough)
 
     def _consider(self, selection: Selection, placements: list[Placement], thorough: bool) -> None:
         """Keep a selection if it pays. The best one's search is used again if it has all these placements."""
-        if not self._pays(selection, win=1):
+        to_beat = self.merit + NOISE * abs(self.merit)
+        if self._merit(selection, win=1) <= to_beat:
             return
         search = self.best and self.best.search
         if not search or search.thorough != thorough or not set(placements) <= set(search.placements):
             search = self._search(placements, thorough)
         trial = self._trial(selection, search)
-        if self._pays(selection, trial.win):
+        merit = self._merit(selection, trial.win)
+        if merit > to_beat:
             self.best = trial
+            self.merit = merit
 
-    def _pays(self, selection: Selection, win: float) -> bool:
-        """Whether a chance beats the best, at a price for each stack or stone. With fewer, it may be a bit worse."""
-        if not self.best:
-            return True
-        stacks = selection.stacks.bit_count() - self.best.selection.stacks.bit_count()
-        stones = selection.part.bit_count() - self.best.selection.part.bit_count()
-        if not win and not self.win:  # it may take several more stacks to have any chance
-            return self.simplified and stacks > 0
-        cost = price(self.common.tolerance, max(win, self.win)) * (stacks + MINOR * stones)
-        return win - self.win > cost + NOISE * self.win
+    def _merit(self, selection: Selection, win: float) -> float:
+        """The chance, less a price for each stack: the tolerance, or a tenth of the chance if that is less."""
+        stacks = selection.stacks.bit_count()
+        if not win:  # it may take several more stacks to have any chance
+            return -1 / stacks
+        stones = (selection.part & self.field.stones).bit_count()
+        size = stacks + MINOR * (stones + bool(self.field.garrison))
+        return max(win - self.tolerance * size, win * 0.9**size)
 
     def _search(self, placements: list[Placement], thorough: bool) -> Search:
-        common = self.common
-        return Search(self.field, common.battles, common.tolerance, placements, thorough, common)
+        return Search(self.field, self.battles, self.tolerance, placements, thorough, self.common)
 
     def _trial(self, selection: Selection, search: Search) -> Trial:
         field = self.field
