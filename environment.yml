@@ -21,6 +21,7 @@ dependencies:
   - pip:
       - ziamath==0.13
       - filelock==4.7.0
+      - lazy-loader==0.6
       - math-core==0.9.0
       - markdown-it-py==4.4.0
       - mdit-py-plugins==0.8.0

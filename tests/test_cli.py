@@ -185,7 +185,7 @@ def test_on_board_shifts_every_count_of_attackers(run):
 def test_roll(run):
     *_, last = rs.play(200, 150, seed=1)
     answer = run("roll 200 150 --seed 1 --json")
-    assert (answer["attackers_left"], answer["defenders_left"]) == last[-2:]
+    assert (answer["attackers_left"], answer["defenders_left"]) == last[4:6]
     assert answer["cdf"] == rs.battle(200, 150).cdf(last.attackers_left)
     unseeded = run("roll 20 20 --json")
     assert run(f"roll 20 20 --json --seed {unseeded['seed']}") == unseeded
@@ -200,8 +200,8 @@ def test_roll_as_text(run):
         attack, defense, lost, left = rows(text)[str(number)]
         assert (attack.replace("1>", ""), defense) == tuple(" ".join(map(str, dice)) for dice in each[:2])
         assert re.findall(r"1>(.)", attack) == list(map(str, each.attacker_rerolls))
-        assert (lost, left) == ("{} v {}".format(*each[2:4]), "{} v {}".format(*each[4:]))
-    assert any(each.attacker_rerolls for each in played) and played[-1][-2:] == (7, 0)
+        assert (lost, left) == ("{} v {}".format(*each[2:4]), "{} v {}".format(*each[4:6]))
+    assert any(each.attacker_rerolls for each in played) and played[-1][4:6] == (7, 0)
     assert "The attacker wins after 4 rounds.\nAttackers left: 7 (lost 1). Defenders left: 0 (lost 5)." in text
     o = rs.battle(8, 5, rules="attacker.reroll_ones=2")
     assert f"worse in {o.cdf(6):.1%} of battles and better in {1 - o.cdf(7):.1%}" in text

@@ -140,3 +140,8 @@ def test_csv_keeps_text_as_text():
     table = pd.DataFrame({"text": ["=1+1", 'a,"b"', None], "n": [-1, 2, 3], "x": [1 / 3, None, -1e-20]})
     write_csv(table, file := StringIO())
     assert file.getvalue() == 'text,n,x\n\'=1+1,-1,0.333333333333\n"a,""b""",2,\n,3,-1e-20\n'
+
+
+def test_csv_guards_headers_and_carriage_returns():
+    write_csv(pd.DataFrame({"=a": ["b\r=c", "@d"]}), file := StringIO())
+    assert file.getvalue() == "'=a\n\"b\n=c\"\n'@d\n"

@@ -1,6 +1,5 @@
 import dataclasses
 import pickle
-from base64 import b64decode
 from itertools import permutations
 
 import numpy as np
@@ -113,23 +112,13 @@ def test_rules_are_frozen_and_a_changed_copy_drops_the_name():
         ("capital+", "lack a name"),
         ("", "lack a name"),
         ("ties=draw+attacker.bonus=5+attacker.clamp=true+defender.bonus=5+defender.clamp=true", "never end"),
+        ("fortification", "wears out.*chapter on variants.*permanent-fortification"),
+        ("capital+Fortified", "wears out"),
     ],
 )
 def test_bad_rules_name_their_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         rs.battle(3, 3, rules=text)
-
-
-def test_rules_that_release_1_pickled_still_work():
-    rules = pickle.loads(
-        b64decode(
-            "gASVzgAAAAAAAACMFXJpc2tzdGF0cy5ydWxlcy5tb2RlbJSMBVJ1bGVzlJOUKYGUfZQojAhhdHRhY2tlcpRoAIwEU2lkZZSTlCmB"
-            "lH2UKIwEZGljZZRLA4wFZmFjZXOUSwZLBksGh5SMBWJvbnVzlCmMBWNsYW1wlIl1YowIZGVmZW5kZXKUaAcpgZR9lChoCksDaAtL"
-            "BksGSwaHlGgNKWgOiXVijAR0aWVzlGgFjAptYXRjaF9kaWNllImMBV90ZXh0lIwPY2FwaXRhbCt6b21iaWVzlHViLg=="
-        )
-    )
-    assert rules == Rules.parse("capital+zombies") and str(rules) == "capital+zombies"
-    assert rs.battle(4, 4, rules=rules).win == rs.battle(4, 4, rules="defender.dice=3+ties=attacker").win
 
 
 @pytest.mark.parametrize(

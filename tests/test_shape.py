@@ -139,9 +139,3 @@ def test_no_module_uses_anothers_private_names():
             if isinstance(node, ast.Attribute) and is_private(node.attr):
                 (own if isinstance(node.ctx, ast.Store) else used).add(node.attr)
         assert used <= own, module
-
-
-def test_the_planner_is_still_found_where_it_was_released():
-    from riskstats.strategy import best_plan, classic_board
-
-    assert (best_plan, classic_board) == (rs.best_plan, rs.classic_board)

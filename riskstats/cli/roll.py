@@ -38,7 +38,7 @@ def answer(ask: Question) -> Answer:
         "margin": a - d,
     }
     if ask.options.rounds:
-        result["rounds"] = [each._asdict() | vars(each) for each in rounds]  # vars has the re-rolls
+        result["rounds"] = [each._asdict() for each in rounds]
         for each in result["rounds"]:
             each["attackers_left"] += ask.behind
     try:
@@ -101,13 +101,13 @@ def _round_lines(rounds: list[Answer]) -> Iterator[str]:
         left = f"{each['attackers_left']:,} v {each['defenders_left']:,}"
         rows.append((str(number), _hand(each, "attacker"), _hand(each, "defender"), lost, left))
     yield from text.columns(rows, "><<<<")
-    if any("attacker_rerolls" in each for each in rounds):
+    if any(each["attacker_rerolls"] or each["defender_rerolls"] for each in rounds):
         yield "1>4 is a 1 that was rolled again and became a 4."
 
 
 def _hand(rolled: Answer, side: str) -> str:
     dice = [str(die) for die in rolled[f"{side}_dice"]]
-    for die in rolled.get(f"{side}_rerolls", ()):
+    for die in rolled[f"{side}_rerolls"]:
         dice[dice.index(str(die))] = f"1>{die}"
     return " ".join(dice)
 

@@ -1,5 +1,6 @@
 """Players' files, as games, editors and spreadsheets save them."""
 
+import math
 from pathlib import Path
 
 MAX_BYTES = 5_000_000
@@ -13,8 +14,5 @@ def read_text(path: Path) -> str:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise ValueError(f"the limit for a file is {MAX_BYTES:,} bytes")
-    # The whole file must decode. Names are no prose to judge by, so the sample is a single byte and UTF-8 comes first.
-    text = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=1).best()
-    if text is None:
-        raise ValueError("it is not text")
-    return str(text)
+    # Names are no prose to judge by, so the sample is one byte and nothing is too messy: the first that decodes wins.
+    return str(from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf).best())

@@ -1,6 +1,5 @@
 """Tidy tables: the frame of a grid, and CSV."""
 
-from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +9,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STATISTICS = ("win", "loss", "survival", "mean", "std")  # a grid's columns, before its quantiles
-CHUNK = 50_000  # rows that are turned into text at a time
 
 
 def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd.DataFrame":
@@ -26,34 +24,14 @@ def grid_frame(rows: int, columns: int, results: dict[str, NDArray[Any]]) -> "pd
 
 
 def write_csv(table: "pd.DataFrame", file: IO[str]) -> None:
-    """Write CSV with 12 significant digits, which drops rounding noise and so gives the same bytes each time.
-
-    This is much quicker than pandas' writer with a float format, which matters for a grid of a million battles.
-    """
-    file.write(",".join(map(_field, table.columns)) + "\n")
-    for start in range(0, len(table), CHUNK):
-        chunk = table.iloc[start : start + CHUNK]
-        formats, columns = zip(*(_for_csv(column) for _, column in chunk.items()))
-        line = ",".join(formats) + "\n"
-        file.write("".join(line % row for row in zip(*columns)))
+    """Write CSV with 12 significant digits, which drops rounding noise and so gives the same bytes each time."""
+    cells = table.apply(lambda column: column.map(_inert) if column.dtype.kind == "O" else column)
+    cells.rename(columns=_inert).to_csv(file, index=False, float_format="%.12g", lineterminator="\n")
 
 
-def _for_csv(column: "pd.Series[Any]") -> tuple[str, list[Any]]:
-    """A % format, and the column's values for it."""
-    from pandas.api.types import is_string_dtype
-
-    if column.dtype.kind in "if" and not column.hasnans:
-        return "%d" if column.dtype.kind == "i" else "%.12g", column.tolist()
-    write = cache(_field) if is_string_dtype(column) else _field
-    missing = column.isna().tolist()
-    return "%s", ["" if is_missing else write(value) for value, is_missing in zip(column.tolist(), missing)]
-
-
-def _field(value: object) -> str:
+def _inert(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    text = f"{value:.12g}" if isinstance(value, float) else str(value)
-    if isinstance(value, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")):
-        text = "'" + text
-    if any(mark in text for mark in ',"\r\n'):
-        text = '"' + text.replace('"', '""') + '"'
-    return text
+    if not isinstance(value, str):
+        return value
+    text = value.replace("\r\n", "\n").replace("\r", "\n")  # pandas would not quote a lone \r
+    return f"'{text}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else text

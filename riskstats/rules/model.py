@@ -55,10 +55,6 @@ class Rules:
                     f"a battle could never end under these rules: every roll of {attack} v {defense} dice is a draw"
                 )
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        self.__post_init__()  # what release 1.0.0 pickled lacks `_pairs`
-
     @staticmethod
     def parse(text: str) -> "Rules":
         """Read names and settings joined by +, such as "capital+zombies" or "attacker.dice=4+ties=draw"."""

@@ -36,7 +36,7 @@ NAMED = {
     "defense-die": Change("one more defense die", _FACTIONS, "defender", dice=1),
     "attacker-airfield": Change("the highest attack die gets +1, so a 6 counts 7", _FACTIONS, "attacker", bonus=(1,)),
     "defender-airfield": Change("the highest defense die gets +1, so a 6 counts 7", _FACTIONS, "defender", bonus=(1,)),
-    "risiko": Change("one more defense die", "RisiKo!, TEG, WAR", "defender", dice=1),
+    "risiko": Change("one more defense die", "RisiKo!", "defender", dice=1),
     "capital": Change("one more defense die", _GLOBAL, "defender", dice=1),
     "wall": Change("one more defense die", _GLOBAL, "defender", dice=1),
     "zombies": Change("the defenders are zombies, and lose ties", _GLOBAL, ties="attacker"),
@@ -53,6 +53,10 @@ NAMED = {
     "defender-commander": Change("one defense die has 8 faces and is picked up first", _2210, "defender", d8s=1),
     "space-station": Change("every defense die has 8 faces", _2210, "defender", d8s=MAX_DICE),
 }
+WEARS_OUT = (
+    "a fortification in Risk Legacy wears out, which no rule here does. The report's chapter on variants solves it "
+    'under "A fortification that wears out". For one that lasts, ask for permanent-fortification'
+)
 
 
 def named_rules() -> dict[str, Change]:

@@ -36,7 +36,7 @@ class Side:
     faces: tuple[int, ...]
     bonus: tuple[int, ...]
     clamp: bool
-    reroll_ones: int = 0  # also for a Side that release 1.0.0 pickled
+    reroll_ones: int
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ..inputs.checks import quote, suggestion
-from .named import NAMED
+from .named import NAMED, WEARS_OUT
 from .side import Side
 
 Fields = Mapping[str, Any]  # those of a `Rules`, by name
@@ -82,6 +82,8 @@ def _known(kind: str, word: str, known: Collection[str]) -> str:
             return candidate
     if "blitz" in word:
         advice = "Balanced Blitz is an option of its own: balanced_blitz=True, or --balanced-blitz"
+    elif word.startswith("fort"):
+        advice = WEARS_OUT
     elif set(re.split(r"[\s,]+", word)) <= set(known):
         advice = "join them with +"
     else:

@@ -11,27 +11,17 @@ from .options import Seed, check_seed, refuse_blitz
 Faces = tuple[int, ...]
 
 
-class _Round(NamedTuple):
+class Round(NamedTuple):
+    """One roll of both sides' dice. The dice are highest first, after any re-roll and before any bonus."""
+
     attacker_dice: Faces
     defender_dice: Faces
     attacker_losses: int
     defender_losses: int
     attackers_left: int
     defenders_left: int
-
-
-class Round(_Round):
-    """One roll of both sides' dice. The dice are highest first, after any re-roll and before any bonus.
-
-    The re-rolls are what each 1 that was rolled again became. They are no items of the tuple, which unpacks into six.
-    """
-
-    attacker_rerolls: Faces = ()
-    defender_rerolls: Faces = ()
-
-    def __repr__(self) -> str:
-        rerolls = "".join(f", {name}={dice}" for name, dice in vars(self).items() if dice)
-        return super().__repr__().removesuffix(")") + rerolls + ")"
+    attacker_rerolls: Faces  # what each 1 that was rolled again became
+    defender_rerolls: Faces
 
 
 def play(
@@ -69,11 +59,7 @@ def _rounds(
         lost, killed = _losses(rules, attack, defense)
         attackers -= lost
         defenders -= killed
-        played = Round(attack, defense, lost, killed, attackers, defenders)
-        if attacker_rerolls or defender_rerolls:  # attributes take more memory than the tuple itself
-            played.attacker_rerolls = attacker_rerolls
-            played.defender_rerolls = defender_rerolls
-        yield played
+        yield Round(attack, defense, lost, killed, attackers, defenders, attacker_rerolls, defender_rerolls)
 
 
 def _roll(side: Side, dice: int, rng: random.Random) -> tuple[Faces, Faces]:

@@ -16,6 +16,7 @@ TAIL = 0.1  # cut from each end
 ENDING_POWER = 1.8
 
 Chances = NDArray[np.float64]
+SET_ASIDE = '. The game\'s "Stop Until" sets armies aside, which is no retreat: for that, give so many fewer attackers'
 
 
 def check_blitz(balanced_blitz: object, **others: object) -> bool:
@@ -23,7 +24,8 @@ def check_blitz(balanced_blitz: object, **others: object) -> bool:
     wanted = checks.flag("balanced_blitz", balanced_blitz)
     for name, given in others.items():
         if wanted and given:
-            raise ValueError(f"Balanced Blitz settles a whole battle at once, in floats, so it cannot go with {name}")
+            advice = SET_ASIDE if name == "retreat_at" else ""
+            raise ValueError(f"Balanced Blitz settles a whole battle at once, so it cannot go with {name}{advice}")
     return wanted
 
 

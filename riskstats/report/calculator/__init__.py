@@ -15,6 +15,7 @@ from typing import Any
 from ...outputs.words import BLITZ
 from ...parameters import Parameters
 from ...rules import NAMED, TIE_LOSSES, side, text
+from ...rules.named import WEARS_OUT
 from ...solver import blitz
 from ...strategy.needed import MAX_NEEDED
 from ...strategy.paths import MAX_TERRITORIES
@@ -65,6 +66,7 @@ def _data(parameters: Parameters) -> dict[str, Any]:
             "rules": str(parameters.rules),
         },
         "named": [{"name": name, **change._asdict()} for name, change in NAMED.items()],
+        "wearsOut": WEARS_OUT,
         "settings": list(text.SETTINGS),
         "classicDice": {name: classic.dice for name, classic in text.SIDES.items()},
         "tieLosses": TIE_LOSSES,

@@ -12,6 +12,7 @@ const RuleText = (() => {
   function known(kind, word, words) {
     const found = words.find((each) => bare(each) === bare(word));
     if (found) return found;
+    if (word.startsWith("fort")) throw new Mistake(`Unknown ${kind} ${quote(word)}; ${DATA.wearsOut}.`);
     const several = word.split(/[\s,]+/);
     const lacksPlus = several.length > 1 && several.every((each) => words.includes(each));
     const advice = lacksPlus ? "join them with +." : Words.suggestion(word, words);
