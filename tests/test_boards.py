@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import riskstats as rs
-from riskstats.planner.board import as_board
+from riskstats.planner.board_dicts import as_board
 
 BOARD = rs.classic_board()
 CONQUEST = """\
@@ -215,6 +215,7 @@ def test_a_released_file_keeps_its_two_way_borders(read, encoding):
         ('{"territories": {"a": {"neighbors": []}}, "continents": {"x": 3}}', "'x' must be a list of names"),
         ('{"territories": {" ": {"neighbors": []}}}', "empty name"),
         ('{"A": ["B", ""]}', "empty name"),
+        ('{"territories": {"a": {"neighbors": [], "bonus": 2}}}', "a bonus belongs to a continent"),
         ('{"A": ["B, C"], "B": []}', "'B, C' may be several names"),
         (
             '{"Peru": ["Brazil", "Argentna"], "Brazil": ["Argentina"], "Argentina": []}',
@@ -260,6 +261,45 @@ def test_a_doubtful_name_is_named_where_territories_need_no_entries(read, border
 )
 def test_similar_names_that_are_meant(borders):
     assert as_board(borders).neighbors.keys() == set(borders).union(*borders.values())
+
+
+def facts(*homes, key="continent"):
+    return {"territories": {f"t{number}": {"neighbors": [], key: home} for number, home in enumerate(homes)}}
+
+
+@pytest.mark.parametrize("slip", ["Nroth", "Nort", "Norrth", "Nirth"])
+def test_a_slip_makes_no_new_continent(slip):
+    with pytest.raises(ValueError, match=f"territory 't2': the continent '{slip}' may be a slip for 'North'"):
+        as_board(facts("North", "North", slip, "South"))
+    assert as_board(facts("North", slip) | {"bonuses": {"North": 1, slip: 2}}).continents[slip] == ["t1"]
+
+
+@pytest.mark.parametrize("homes", ["East West", "North South", "Zone_A Zone_B", "Zone1 Zone2", "Ring_I Ring_II", "A B"])
+def test_small_continents_with_names_of_their_own(homes):
+    assert list(as_board(facts(*homes.split())).continents) == homes.split()
+
+
+@pytest.mark.parametrize("continent", ["Continent", "CONTINENT ", "contnent"])
+@pytest.mark.parametrize("bonuses", ["bonus", "Bonuses", "Bonus", "bonusses"])
+def test_keys_as_people_type_them(continent, bonuses):
+    board = as_board(facts("North", key=continent) | {bonuses: {"North": 3}, "author": "Ann"})
+    assert (board.continents, board.bonuses) == ({"North": ["t0"]}, {"North": 3})
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"territories": ["A", "B"], "continents": ["North"]},
+        {"Territories": ["A", "B"]},
+        {"territories": [{"name": "A", "neighbors": ["B"]}]},
+        {"territories": {"A": ["B"]}},
+        [{"name": "A", "neighbors": ["B"]}],
+        {"A": {"neighbors": ["B"]}},
+    ],
+)
+def test_another_layout_is_shown_the_two_that_are_read(read, layout):
+    with pytest.raises(ValueError, match=r'layout is {"Peru": \["Brazil".* or {"territories": {"Peru"'):
+        read(json.dumps(layout))
 
 
 def test_continents_need_no_bonuses():
@@ -379,7 +419,7 @@ def test_names(typed, name):
         ("me", "may be Central America or Middle East$"),
         ("n a", "may be North Africa or North America$"),
         ("nrth africa", "did you mean North Africa"),
-        ("Atlantis", r"did you mean [^,]+, [^,]+ or [^,]+\?$"),
+        ("Atlantis", "unknown territory 'Atlantis'; choose from Afghanistan, "),
         ("", "needs a name"),
     ],
 )

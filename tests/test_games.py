@@ -5,14 +5,16 @@ import io
 import json
 import re
 import shlex
+import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import riskstats as rs
 from riskstats.cli import main
 from riskstats.outputs import progress
-from riskstats.planner.board import as_board
+from riskstats.planner.board_dicts import as_board
 from riskstats.planner.game import Game
 
 DOCS_GAME = Path(__file__).parents[1] / "docs/game.csv"
@@ -84,6 +86,10 @@ SAVED = {
     .replace("Yard,blue", "yard,BLUE")
     .replace("Liège", "liege"),
     "order": re.sub(r"(.*),(.*),(.*)", r'\3,"a, b\nc",\1,\2,', GAME),
+    "other words": GAME.replace("territory,owner,armies", "Country,Player,Troops"),
+    "totals": GAME + "Total,,20\nblue total,blue,6\n",
+    "comment": "# Friday\n" + GAME,
+    "stars": "*** Game night ***\n" + GAME,
     "decimals": GAME.replace("9", "9.0"),
 }
 
@@ -108,8 +114,8 @@ def test_it_opens_as_spreadsheets_save_it(read, text, encoding):
         ("blue,3", "blue,501", "line 4: the armies in Yard must be a whole number from 1 to 500"),
         ("blue,3", "blue,2,5", "line 4: it has more cells than the header"),
         ("blue,3", '"blue,3', "line 7: a cell has a line break, or a quote is not closed"),
-        ("owner", "colour", "header that has territory, owner and armies"),
-        ("armies", "armies,armies", "once each"),
+        ("owner", "colour", "its header needs one column owner$"),
+        ("armies", "armies,armies", "its header needs one column armies$"),
         (GAME, "", "header"),
         (GAME, "territory,owner,armies\nHome,,", "fill in"),
     ],
@@ -197,10 +203,65 @@ def test_goals_that_may_need_an_unknown_territory_are_left_out(read, command, ro
     assert "does not give the armies in Tower" in command("--take blue", code=2)  # who may hold it
 
 
-def test_a_slip_in_an_owner_is_named(read, command):
-    with pytest.warns(UserWarning, match="bleu has only one territory. Is that a slip for blue"):
-        read(GAME.replace("Tower,blue", "Tower,bleu"))
-    assert "a slip for blue" in command("--take blue")
+def whole_game(*changes):
+    text = DOCS_GAME.read_text()
+    for old, new in changes:
+        text = text.replace(old, new)
+    return text
+
+
+@pytest.mark.parametrize("slip", ["r", "re", "rde", "ref", "redd", "red9", "réd", "red.", "r\u0435d"])
+@pytest.mark.parametrize("rows", [["Brazil"], ["Brazil", "Argentina"]])
+def test_a_slip_in_an_owner_stops_with_both_names_and_the_line(read, slip, rows):
+    text = whole_game(*[(f"{name},red", f"{name},{slip}") for name in rows])
+    with pytest.raises(ValueError, match=f"line 13: '{slip}' has only {len(rows)} territor.*may mean 'red'"):
+        read(text, board="classic")
+
+
+@pytest.mark.parametrize("hidden", ["red\u200b", "\ufeffred", "r\u00aded", "red\u00a0", "\u202ared"])
+def test_an_invisible_character_makes_no_new_player(read, hidden):
+    changes = [(f"{name},red", f"{name},{hidden}") for name in ("Peru", "Brazil", "Argentina")]
+    assert read(whole_game(*changes), board="classic") == rs.read_game(DOCS_GAME)
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "encoding"),
+    [("Jan A.", "Jana", "utf-8"), ("Rene", "René", "utf-8"), ("Вера", "Гера", "cp1251")],  # noqa: RUF001
+)
+def test_owners_that_differ_are_different_players(read, red, blue, encoding):
+    game = read(whole_game((",red,", f",{red},"), (",blue,", f",{blue},")), encoding, "classic")
+    assert list(game.players.values()) == list(rs.read_game(DOCS_GAME).players.values())
+
+
+@pytest.mark.parametrize("pair", ["green grey", "Y G", "P1 P2", "Player_1 Player_12", "Team_A Team_B", "black blue"])
+def test_a_small_player_with_a_name_of_their_own_is_no_slip(read, pair):
+    small, large = pair.split()
+    game = read(GAME.replace("green", small).replace("blue", large))
+    assert (game.players[small], len(game.players[large])) == ({"Dock"}, 3)
+
+
+def test_a_decimal_comma_does_not_hide_under_continent(read):
+    four = GAME.replace("\n", ",\n").replace("armies,", "armies,continent")
+    assert read(four) == read(four.replace(",\n", ",1\n")) == read()
+    with pytest.raises(ValueError, match="line 4: 5 stands under continent; the armies in Yard must be one number"):
+        read(four.replace("blue,3,", "blue,2,5"))
+
+
+def test_a_workbook_is_told_to_be_saved_as_csv(tmp_path):
+    with zipfile.ZipFile(tmp_path / "game.xlsx", "w", zipfile.ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/worksheets/sheet1.xml", GAME)
+    with pytest.raises(ValueError, match="save it as CSV"):
+        rs.read_game(tmp_path / "game.xlsx")
+
+
+def test_a_bot_gives_a_dataframe():
+    table = pd.read_csv(DOCS_GAME)
+    for same in (table, table.set_index("territory"), table.astype({"armies": float})):
+        assert rs.read_game(same) == rs.read_game(DOCS_GAME)
+    with pytest.raises(ValueError, match="line 2: the armies in Alaska must be a whole number"):
+        rs.read_game(table.assign(armies=2.5))
+    with pytest.raises(TypeError, match="a file's name or a DataFrame"):
+        rs.read_game({"Peru": 3})
 
 
 @pytest.mark.filterwarnings("ignore:The game has no armies")

@@ -1,6 +1,6 @@
 """The best way to take territories on a board in one turn."""
 
-from .board import classic_board
+from .board_dicts import classic_board
 from .board_files import read_board
 from .game_files import read_game
 from .plan import best_plan

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from ..inputs.checks import quote
 from ..inputs.files import read_text
-from .board import Board, Territory, as_board, assemble, blaming
+from .board import Board, Territory, assemble, blaming
+from .board_dicts import as_board
 from .names import printable
 
 PIXELS = r"(-?\d{1,6}(?:\.\d+)?)"
@@ -45,7 +46,7 @@ def read_board(path: str | os.PathLike[str]) -> Board:
             return _conquest(sections)
         if "countries" in sections:
             return _domination(sections)
-        if path.suffix.lower() != ".json" and not re.match(r'[\s\0]*{[\s\0]*"', text):
+        if path.suffix.lower() != ".json" and not re.match(r'[\s\0[]*{[\s\0]*"', text):
             raise ValueError("it has no section [Territories] or [countries]")
         try:  # as bytes, because json also knows UTF-16 that has no byte order mark
             return as_board(json.loads(text.encode(), object_pairs_hook=_each_key_once))

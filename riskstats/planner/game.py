@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..outputs.progress import watched
 from .board import Board
-from .names import find, printable, some
+from .names import as_seen, find, printable, some
 from .plan import Plan, best_plan
 from .position import Armies, Unsearchable
 
@@ -43,8 +43,8 @@ class Game:
 
     def _as_owner(self, name: str) -> str:
         """A player's own spelling, if only letter case and outer spaces differ. So `jana` is never `Jan A.`."""
-        owners = {own.casefold(): own for own in self.players}
-        return owners.get(printable(name).strip().casefold(), name)
+        owners = {as_seen(own): own for own in self.players}
+        return owners.get(as_seen(printable(name)), name)
 
     def due(self, player: str) -> int:
         """The new armies before cards: a third of the territories, at least 3, and the bonuses."""

@@ -17,6 +17,8 @@ NUMBER = re.compile(r"(?:(?<!\w)-)?\d+")  # a hyphen after a letter or a digit i
 MINUS = "\x01"  # marks in a folded name, which no printable name can hold
 END = "\x02"
 MOST_LISTED = 8
+FEW = 2  # territories: a player or a continent with no more may be a slip of the pen
+LABEL = re.compile(r"\d+|(?<=[\s_-])(?:\w|[IVX]+)\b")  # as in Zone 2, Team B or Region IV
 
 
 def printable(name: object) -> str:
@@ -93,8 +95,9 @@ def only(meanings: list[str], typed: str, known: Collection[str], kind: str) -> 
     if len(meanings) > 1:
         raise ValueError(f"{kind} {quote(typed)} is ambiguous: it may be {some(meanings, 'or')}")
     if not meanings:
-        nearest = near(typed, known) or near(typed, known, 0)
-        hint = f"did you mean {listed(nearest, 'or')}?" if nearest else "the file lists none"
+        nearest = near(typed, known)
+        choices = f"choose from {some(sorted(known), 'or')}" if known else "the file lists none"
+        hint = f"did you mean {listed(nearest, 'or')}?" if nearest else choices
         raise ValueError(f"unknown {kind} {quote(typed)}; {hint}")
     return meanings[0]
 
@@ -103,6 +106,24 @@ def near(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
     """Up to three known names that have this likeness, from 0 to 1, the nearest first."""
     by_spelling = {folded(each)[:60]: each for each in known}
     return [by_spelling[each] for each in get_close_matches(folded(name)[:60], by_spelling, cutoff=likeness)]
+
+
+def is_slip(name: str, other: str) -> bool:
+    """Whether one letter is missing, added or changed, or two are swapped. Team A is no slip for Team B."""
+    labels = LABEL.findall(name), LABEL.findall(other)
+    short, long = sorted((folded(each).replace(END, "") for each in (name, other)), key=len)
+    if (all(labels) and labels[0] != labels[1]) or len(long) < 3:
+        return False
+    while short and short[0] == long[0]:
+        short, long = short[1:], long[1:]
+    swapped = long[1::-1] + long[2:]
+    return short != long and (long[1:] in (short, short[1:]) or short == swapped)
+
+
+def as_seen(owner: str) -> str:
+    """What tells players apart: all but letter case and what cannot be seen."""
+    visible = "".join(character for character in owner if category(character) != "Cf")
+    return printable(" ".join(normalize("NFC", visible).casefold().split()))
 
 
 def some(names: list[str], last: str = "and") -> str:

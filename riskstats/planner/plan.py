@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..inputs.checks import flag, quote, real, whole
 from ..outcome import as_shown
 from ..rules import Rules, as_rules
-from .board import BoardLike, as_board
+from .board_dicts import BoardLike, as_board
 from .fortifying import Move, last_move
 from .orders import Step, fortifying, numbered, placing, title, typical_step
 from .policy import Attack, Policy
