@@ -5,9 +5,9 @@ import io
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
-from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -36,10 +36,11 @@ def test_python_examples(path, monkeypatch):
 
 
 @pytest.mark.parametrize("words", examples("riskstats "), ids=" ".join)
-def test_commands(words, capsys, monkeypatch):
+def test_commands(words, capsys, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "stdin", io.StringIO())  # for `plan --follow`
-    monkeypatch.chdir(ROOT)
-    assert main(list(takewhile(lambda word: word != ">", words[1:]))) == 0
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    assert main(words[1:]) == 0
     assert capsys.readouterr().out
 
 
@@ -109,3 +110,9 @@ def test_versions_agree():
     conda = re.findall(r"- (?!python=)([\w-]+?)(?:-base)?==?(\S+)", (ROOT / "environment.yml").read_text())
     assert {"filelock", "math-core", "ipykernel", "pillow"} <= dict(conda).keys()
     assert conda and {f"{name}=={version}" for name, version in conda} <= pinned
+
+
+def test_the_house_rules_have_their_chances():
+    rows = re.findall(r"\| `(\S+)` \| ([\d.]+%) \|", PAGES[ROOT / "docs/rules.md"])
+    assert len(rows) > 5
+    assert rows == [(rules, rs.battle(10, 10, rules=rules).shown()) for rules, _ in rows]

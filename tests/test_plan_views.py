@@ -70,6 +70,8 @@ def test_rules_hold_everywhere_and_rules_in_adds_to_them(command):
     assert win == "90.7%"
     assert command(f"{line} ural=capital").startswith(f"{win} to take 1 territory (attack-die+capital rules;")
     assert "classic is ambiguous" in command(f"{line} ural=Classic", code=2)
+    overruled = "--mine ukraine=12 --take ural=5 --rules defender.dice=1 --rules-in ural=capital"
+    assert "capital is ambiguous" in command(overruled, code=2)
     assert "(classic rules;" in command("--mine ukraine=12 --take ural=5 --rules classic --rules-in ural=classic")
 
 

@@ -23,10 +23,11 @@ def added_rules(usual: Rules, typed: str) -> Rules:
     local = Rules.parse(typed)
     if usual == Rules():
         return local
-    if str(local) == "classic":
+    both = Rules.parse(f"{usual}+{local}")
+    if both == usual:  # as with classic, or with a name that a setting overrules
         advice = f"if {usual} holds only in some territories, name those in --rules-in and drop --rules"
-        raise ValueError(f"--rules-in adds to --rules, so classic is ambiguous there; {advice}")
-    return Rules.parse(f"{usual}+{local}")
+        raise ValueError(f"--rules-in adds to --rules, but {local} is ambiguous, as it changes nothing there; {advice}")
+    return both
 
 
 class Question:

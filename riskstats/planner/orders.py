@@ -78,7 +78,7 @@ def typical_step(policy: Policy, attack: Attack, mine: Armies, win: float) -> St
     elif margin > 0:
         then = f"Move in {amount}; if it fails, go on from {relief}."
     else:
-        then = f"Then go on from {relief}; if it conquers, move in {amount}."
+        then = f"If it falls short, as is likely, go on from {relief}; if not, move in {amount}."
     return step._replace(order=f"{attack_order(step)} {then}")
 
 
