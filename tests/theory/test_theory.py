@@ -99,7 +99,7 @@ print({"scipy", "sympy"} & set(sys.modules))
 
 
 def test_the_manual_lists_every_name():
-    manual = (Path(__file__).parents[1] / "docs/theory.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/theory.md").read_text(encoding="utf-8")
     assert [name for name in rs.theory.__all__ if name not in manual] == []
 
 

@@ -17,7 +17,7 @@ from riskstats.outputs import progress
 from riskstats.planner.board_dicts import as_board
 from riskstats.planner.game import Game
 
-DOCS_GAME = Path(__file__).parents[1] / "docs/game.csv"
+DOCS_GAME = Path(__file__).parents[2] / "docs/game.csv"
 CLASSIC = rs.classic_board().neighbors
 # Home - Gate - Yard - Tower is a line, and Home - Dock - Liège another.
 ISLES = {

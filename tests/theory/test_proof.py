@@ -17,7 +17,7 @@ from riskstats.theory import check_certificate, prove_all_dice
 from riskstats.theory.certificate import Gaps, Line
 
 CLASSIC = prove_all_dice().certificate
-PUBLISHED = Path(__file__).parents[1] / "data/all_dice_certificate.csv"
+PUBLISHED = Path(__file__).parents[2] / "data/all_dice_certificate.csv"
 
 
 def rolls_fewer(rules, size):

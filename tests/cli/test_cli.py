@@ -231,7 +231,7 @@ def test_table(run, monkeypatch):
 
 @pytest.mark.parametrize("line", [line for name in EXAMPLES if name != "report" for line, _ in EXAMPLES[name]])
 def test_the_examples_in_the_help(run, line, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path if "--blank-game" in line else Path(__file__).parents[1] / "docs")  # for game.csv
+    monkeypatch.chdir(tmp_path if "--blank-game" in line else Path(__file__).parents[2] / "docs")  # for game.csv
     assert run(line).strip()
     assert "--csv" in line or "--blank-game" in line or run(f"{line} --json")["rules"]
 
