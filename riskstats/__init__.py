@@ -13,7 +13,7 @@ and lets `make` check its parameters before any dependency is installed.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.3.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "OutOfReach",

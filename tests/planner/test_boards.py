@@ -141,7 +141,7 @@ def test_other_repeats_are_told_apart_by_their_numbers(read):
 
 
 @pytest.mark.parametrize("names", [("Zone 1", "Zone 2"), ("Area 51", "Great Holm"), ("Zone_1", "Holm")])
-def test_names_with_spaces_and_numbers_open_as_released(read, names):
+def test_names_with_spaces_and_numbers_open(read, names):
     text = DOMINATION.replace("Skerry", names[0]).replace("Holm", names[1]).replace("North-Sea", "Sea 7")
     board = read(text)
     assert board.continents["Sea 7"] == list(names) and board.bonuses["Sea 7"] == 2
@@ -195,7 +195,7 @@ def test_our_own_file_is_a_board_like_any_other():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
-def test_a_released_file_keeps_its_two_way_borders(read, encoding):
+def test_a_territory_called_territories_keeps_its_two_way_borders(read, encoding):
     board = read(json.dumps({"territories": ["Gate"], "Keep": ["Gate"]}), encoding)
     assert board.neighbors["Gate"] == ["Keep", "territories"]
 
@@ -318,7 +318,7 @@ def test_continents_may_list_their_territories(bonuses):
     assert board.bonuses["North"] == bonuses.get("North", 0)
 
 
-def test_a_complete_file_may_say_anything_under_continents_as_released():
+def test_a_complete_file_may_say_anything_under_continents():
     facts = {"territories": {"a": {"neighbors": [], "continent": "x"}}, "bonuses": {"x": 1}}
     assert as_board(facts | {"continents": ["x"]}) == as_board(facts)
 
