@@ -9,7 +9,7 @@ Say that Venezuela has 8 armies and North Africa 4, and that Brazil (4) and Arge
 1. North Africa attacks Brazil, while Venezuela waits as a *reserve*. It breaks off at two defenders or fewer: if it
    took Brazil, it would stand in Venezuela's way. Brazil keeps its losses, as a *dent*.
 2. North Africa hands over. Venezuela attacks the defenders that are left, and moves in.
-3. The survivors attack Argentina. In all, that wins 61% of turns, and Venezuela alone 36%.
+3. The survivors attack Argentina. In all, that wins 61% of turns, and Venezuela alone 45%.
 
 A `Task` says where the moving stack stands, what is left to take, who is in reserve, and where the dent is. Its chance
 is that of the best thing to do next:
