@@ -100,9 +100,11 @@ def _mark_crossings(margins: pd.DataFrame, rising: bool, ax: Axes) -> None:
     for armies, q in firsts.items():
         point = armies, margins.loc[armies, q]
         ax.scatter(*point, s=14, color=style.ink(), zorder=3, label=INSET)
-        offset = -5, 5 if rising else -12
-        number = ax.annotate(f"{armies:,}", point, offset, textcoords="offset points", ha="center", size="small")
-        number.set(label=INSET, bbox={"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.8, "pad": 0.6})
+        up = 9 if q >= 0.5 else -9  # away from the median, where the numbers have room
+        across = -0.6 * up if rising else 0.6 * up
+        number = ax.annotate(f"{armies:,}", point, (across, up), textcoords="offset points", ha="center", va="center")
+        number.set(size="small", label=INSET)
+        number.set(bbox={"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.8, "pad": 0.6})
 
 
 def _add_inset(rising: bool, ax: Axes) -> Axes:

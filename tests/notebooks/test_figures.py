@@ -150,7 +150,7 @@ def test_balanced_blitz_is_certain_right_of_its_line():
     (ax,) = panels("variants", "balanced_blitz")
     expected = "15 v 10\nFair dice: 87.7%\nBalanced Blitz: 100%\nChange: +12.3 percentage points"
     assert read_out(ax, attackers=15, defenders=10) == expected
-    (line,) = [line for line in ax.lines if line.get_label() == "Certain win from here"]
+    (line,) = [line for line in ax.lines if line.get_label() == "Certain wins below"]
     between_columns = [(across, up) for across, up in line.get_xydata() if up % 1 == 0 and up >= 1 and 1 < across < 30]
     assert len(between_columns) > 20
     for across, up in between_columns:

@@ -48,8 +48,10 @@ def test_the_maps_and_ribbons_keep_their_columns(built):
 
 def test_striking_first(built):
     rows = table(built, "strike_first", index_col="armies_each")
-    assert list(rows.you_attack[[10, 11, 12, 20]]) == pytest.approx([0.4799, 0.4940, 0.5065, 0.5775], abs=5e-5)
-    assert list(rows.you_attack + rows.they_attack) == pytest.approx([1] * len(rows))
+    assert list(rows.you_win_if_you_attack[[10, 11, 12, 20]]) == pytest.approx(
+        [0.4799, 0.4940, 0.5065, 0.5775], abs=5e-5
+    )
+    assert list(rows.you_win_if_you_attack + rows.if_they_attack) == pytest.approx([1] * len(rows))
     assert rows.they_add_three_and_attack[10] == pytest.approx(1 - Battle(12, 10).win)
 
 
