@@ -41,7 +41,13 @@ NAMED = {
     "wall": Change("one more defense die", _GLOBAL, "defender", dice=1),
     "zombies": Change("the defenders are zombies, and lose ties", _GLOBAL, ties="attacker"),
     "bunker": Change("the highest defense die gets +1, up to 6", _LEGACY, "defender", bonus=(1,), clamp=True),
-    "ammo-shortage": Change("the highest defense die gets -1, down to 1", _LEGACY, "defender", bonus=(-1,), clamp=True),
+    "ammo-shortage": Change(
+        "the highest defense die gets -1, down to 1, and the dice are sorted again",
+        _LEGACY,
+        "defender",
+        bonus=(-1,),
+        clamp=True,
+    ),
     "permanent-fortification": Change(
         "each defense die gets +1, up to 6; this one never wears out",
         _LEGACY,

@@ -263,6 +263,15 @@ def test_a_small_stack_stops_short_only_where_it_would_block_the_large_one():
     assert (free.source, free.break_off_at) == ("Small", 0)
 
 
+def test_one_die_against_the_last_two_defenders_beats_stopping_there():
+    def relieved(defenders):
+        return rs.campaign(7, [defenders, 3]).win
+
+    one_die = rs.round_odds(1, 2)
+    assert max(killed for _, killed in one_die) == 1
+    assert one_die[0, 1] * relieved(1) + one_die[1, 0] * relieved(2) > relieved(2) + 0.02
+
+
 def test_splitting_pays_only_for_the_land_between_the_targets():
     def gain(borders, **between):
         board = {"West": ["Ural"], "East": ["Kamchatka"], **borders}

@@ -52,7 +52,7 @@ def test_striking_first(built):
         [0.4799, 0.4940, 0.5065, 0.5775], abs=5e-5
     )
     assert list(rows.you_win_if_you_attack + rows.if_they_attack) == pytest.approx([1] * len(rows))
-    assert rows.they_add_three_and_attack[10] == pytest.approx(1 - Battle(12, 10).win)
+    assert rows.if_they_add_three_first[10] == pytest.approx(1 - Battle(12, 10).win)
 
 
 def test_retreating(built):
