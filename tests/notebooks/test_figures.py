@@ -67,8 +67,10 @@ def test_the_histogram_is_of_the_fixed_battle():
 
 def test_the_played_battles_have_the_attackers_in_their_color():
     (ax, _), _ = figures_of("one_battle", **UNEQUAL)["battles_played"]
+    colors = {200: style.ATTACKER, "Attackers": style.ATTACKER, 150: style.DEFENDER, "Defenders": style.DEFENDER}
     for line in ax.lines:
-        assert same_color(line.get_color(), {200: style.ATTACKER, 150: style.DEFENDER}[line.get_ydata()[0]])
+        start_or_key = next(iter(line.get_ydata()), line.get_label())
+        assert same_color(line.get_color(), colors[start_or_key])
     assert read_out(ax, round=0) == "Round 0\nMedian attackers left: 200\nMedian defenders left: 150"
 
 

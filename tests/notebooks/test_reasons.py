@@ -256,7 +256,8 @@ def test_a_guard_that_marches_along_helps_only_by_its_dice():
 def test_a_small_stack_stops_short_only_where_it_would_block_the_large_one():
     def first_step(large_borders):
         board = {"Large": large_borders, "Small": ["Brazil"], "Brazil": ["Argentina"]}
-        return rs.best_plan({"Large": 8, "Small": 4}, {"Brazil": 4, "Argentina": 3}, board=board).orders[0]
+        plan = rs.best_plan({"Large": 8, "Small": 4}, {"Brazil": 4, "Argentina": 3}, board=board, tolerance=0)
+        return plan.orders[0]
 
     blocking, free = first_step(["Brazil"]), first_step(["Brazil", "Argentina"])
     assert (blocking.source, blocking.break_off_at) == ("Small", 2)
