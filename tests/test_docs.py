@@ -15,6 +15,7 @@ import pytest
 from manual import PAGES, ROOT, documented
 
 import riskstats as rs
+from benchmarks.plans import perfect_play
 from riskstats import chapter
 from riskstats.cli import main
 from riskstats.parameters import HELP, as_variable, read
@@ -116,3 +117,9 @@ def test_the_house_rules_have_their_chances():
     rows = re.findall(r"\| `(\S+)` \| ([\d.]+%) \|", PAGES[ROOT / "docs/rules.md"])
     assert len(rows) > 5
     assert rows == [(rules, rs.battle(10, 10, rules=rules).shown()) for rules, _ in rows]
+
+
+def test_the_planner_s_weak_spot_is_as_large_as_the_manual_says():
+    position = {"Eastern United States": 8, "Ontario": 3}, {"Western United States": 3, "Quebec": 3}
+    quoted = re.search(r"the plan has (\d+%) and perfect play (\d+%)", PAGES[ROOT / "docs/plans.md"]).groups()
+    assert quoted == (f"{rs.best_plan(*position).win:.0%}", f"{perfect_play(*position):.0%}")

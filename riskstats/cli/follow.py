@@ -145,7 +145,7 @@ class Dialog:
             return
         now = self.now
         if "targets" in options and not was_asked:
-            print("The garrisons cannot be kept.")
+            print("The garrisons cannot be kept. From here on, the chance is for the targets alone.")
         if now.plan and is_start:
             print(_route(now.plan), end="\n\n")
         if now.plan and now.win < HOPELESS:

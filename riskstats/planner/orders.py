@@ -75,6 +75,8 @@ def typical_step(policy: Policy, attack: Attack, mine: Armies, win: float) -> St
         then = f"Move in {amount}."
     elif not amount:
         then = f"Then go on from {relief}."
+    elif attack.stop:
+        then = f"Then go on from {relief}, or move in {amount} if one roll kills them all."
     elif margin > 0:
         then = f"Move in {amount}; if it fails, go on from {relief}."
     else:

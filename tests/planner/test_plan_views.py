@@ -453,3 +453,11 @@ def test_the_whole_board():
     ax, dots = drawn(rs.best_plan({"Alaska": 9}, {"Kamchatka": 2}), (8.8, 5.2), whole_board=True)
     assert len(dots) == 42 and len(ax.collections[0].get_segments()) == 83
     assert_legible(ax)
+
+
+def test_an_order_that_is_not_expected_to_conquer_says_so():
+    soften = rs.best_plan({"Alaska": 8, "Japan": 4}, {"Kamchatka": 4}, tolerance=0).orders[0]
+    assert soften.defenders_left and "falls short, as is likely, go on from Alaska;" in soften.order
+    mine = {"India": 6, "New Guinea": 8, "China": 6}
+    stop = rs.best_plan(mine, {"Eastern Australia": 6, "Western Australia": 1, "Indonesia": 1, "Siam": 4}).orders[0]
+    assert stop.order.endswith("at 1 defender. Then go on from China, or move in all but 1 if one roll kills them all.")
