@@ -102,7 +102,8 @@ def test_an_english_word_is_no_documented_name():
 
 def test_links_lead_somewhere():
     for path, text in PAGES.items():
-        assert not [link for link in re.findall(r"\]\(([^)#]+)", text) if not (path.parent / link).exists()]
+        prose = re.sub(r"`[^`\n]+`", "", text)  # a link in code is only an example
+        assert not [link for link in re.findall(r"\]\(([^)#]+)", prose) if not (path.parent / link).exists()]
 
 
 def test_versions_agree():

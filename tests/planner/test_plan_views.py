@@ -167,7 +167,7 @@ def test_a_slim_chance_of_both_is_a_choice_too(follow):
 
 def test_a_garrison_that_is_lost_anyway_needs_no_question(follow):
     text, _ = follow("--mine siam=14 --take indonesia=2 new-guinea=1 --leave siam=8", "6\n")
-    assert "The garrisons cannot be kept.\nMove 5 into Indonesia." in text and "--leave" not in resumed(text)
+    assert "the chance is for the targets alone.\nMove 5 into Indonesia." in text and "--leave" not in resumed(text)
 
 
 def test_garrisons_may_be_given_up_from_the_start(follow):
