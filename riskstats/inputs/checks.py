@@ -58,7 +58,7 @@ def whole(name: str, value: Any, low: int, high: int | None = None, where: str =
 
 
 def _integer(value: Any) -> int | None:
-    if isinstance(value, bool):
+    if type(value).__name__ == "bool":  # NumPy's too
         return None
     try:
         return operator.index(value)

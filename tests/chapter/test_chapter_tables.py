@@ -63,7 +63,7 @@ def test_an_index_is_kept_unless_it_only_numbers_the_rows(published, data, lines
         (pd.array(["a", pd.NA], "string"), ["a", ""], ["a", ""]),
         (pd.array([True, pd.NA], "boolean"), ["True", ""], ["True", ""]),
         ([True, False], ["True", "False"], ["True", "False"]),
-        (pd.to_datetime(["2023-05-01", None]), ["2023-05-01", ""], ["2023-05-01 00:00:00", ""]),
+        (pd.to_datetime(["2023-05-01", None]), ["2023-05-01", ""], ["2023-05-01", ""]),
         ([[6, 5], pd.NA, "<b>"], ["[6, 5]", "", "<b>"], ['"[6, 5]"', "", "<b>"]),
     ],
 )

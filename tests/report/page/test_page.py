@@ -384,6 +384,7 @@ def test_a_larger_font_gives_a_larger_legend_that_still_fits():
         ax = figure.subplots()
         for label in ("the first line", "the second line", "the third line"):
             ax.plot([0, 1], label=label)
+        ax.legend()
         Picture(figure, "Title")
     (legend,) = figure.legends
     assert legend.get_texts()[0].get_fontsize() == 20
