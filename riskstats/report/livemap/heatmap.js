@@ -1,4 +1,4 @@
-// One column of a grid as `rs.plots.heatmap` draws it: attackers across, defenders up, a color bar and two lines.
+// One column of a grid as `rs.plots.heatmap` draws it: attackers across, defenders up, a color bar and its lines.
 class Heatmap {
   static MOST_LABELED = 10; // a map with up to this many battles a side has room for its values
 
@@ -13,7 +13,8 @@ class Heatmap {
     }
     const map = new Heatmap(grid, name, rows);
     yield* map.paint();
-    yield* map.traceBorder();
+    map.border = yield* map.trace(map.look.evenOdds ?? EVEN_ODDS);
+    map.contour = map.look.contour ? yield* map.trace(map.look.contour) : [];
     return map;
   }
 
@@ -60,12 +61,11 @@ class Heatmap {
     }
   }
 
-  // The contour where neither side is favored, as short lines. Four neighboring battles make a square, and the
+  // The contour where a column has a value, as short lines. Four neighboring battles make a square, and the
   // contour joins the places where it cuts the square's sides. One more ring of squares carries it to the frame.
-  *traceBorder() {
+  *trace({ column: name, value, straighten = (same) => same }) {
     const { size } = this;
-    const column = this.grid.column(this.look.border.column);
-    const { value, straighten = (same) => same } = this.look.border;
+    const column = this.grid.column(name);
     const level = straighten(value);
     const height = (a, d) => {
       if (a < 1) return 2 * height(1, d) - height(2, d);
@@ -75,8 +75,8 @@ class Heatmap {
       return straighten(column(a, d)) - level;
     };
     const isAbove = (a, d) => height(a, d) >= -1e-12;
-    this.border = [];
-    if (size < 2) return;
+    const pieces = [];
+    if (size < 2) return pieces;
     let isInside = false;
     for (let a = 0; a <= size; a++) {
       for (let d = 0; d <= size; d++) {
@@ -89,12 +89,12 @@ class Heatmap {
           const share = height(...from) / (height(...from) - height(...to));
           return [from.map((start, axis) => start + share * (to[axis] - start))];
         });
-        while (cuts.length) this.border.push(cuts.splice(0, 2));
+        while (cuts.length) pieces.push(cuts.splice(0, 2));
         isInside ||= Math.min(a, d) > 0 && Math.max(a, d) < size;
       }
       yield;
     }
-    if (!isInside) this.border = [];
+    return isInside ? pieces : [];
   }
 
   axes(frame) {
@@ -115,6 +115,8 @@ class Heatmap {
       axes.path("equal", diagonal),
       axes.path("halo", ...this.border),
       axes.path("border", ...this.border),
+      axes.path("thin halo", ...this.contour),
+      axes.path("contour", ...this.contour),
     );
     const labels = this.size <= Heatmap.MOST_LABELED ? this.cellLabels(axes) : [];
     const sides = [axes.bottom(LABELS.attackers), axes.left(LABELS.defenders)];

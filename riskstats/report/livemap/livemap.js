@@ -100,9 +100,10 @@ function showSlices(battle) {
 function showMap() {
   map.draw(part("frame"), part("bar"));
   write("label", map.look.label);
-  write("border", map.look.border.label);
+  write("contour", map.look.contour?.label ?? "");
   write("mapped", `${Quantile.percent(map.name)}% quantile`);
   part("border").parentElement.classList.toggle("absent", !map.border.length);
+  part("contour").parentElement.classList.toggle("absent", !map.contour.length);
   part("mapped").parentElement.classList.toggle("absent", !Quantile.percent(map.name));
   showBattle();
 }

@@ -22,24 +22,19 @@ function ramp(stops) {
   });
 }
 
-// A map's `border` is the line along which a column has a value.
-const EVEN_ODDS = { column: "win", value: 0.5, label: "Even odds" };
+// A line runs where a column has a value. Every map has that of even odds, and a margin's has a `contour` at zero.
+const EVEN_ODDS = { column: "win", value: 0.5 };
 const LOOKS = {
-  win: { label: "Chance that the attacker wins", unit: "share", colors: ramp(MAP.ramps.sides), border: EVEN_ODDS },
-  survival: {
-    label: "Share of the attackers left",
-    unit: "share",
-    colors: ramp(MAP.ramps.attacker),
-    border: { column: "survival", value: 0.5, label: "Half survive" },
-  },
+  win: { label: "Chance that the attacker wins", unit: "share", colors: ramp(MAP.ramps.sides) },
+  survival: { label: "Share of the attackers left", unit: "share", colors: ramp(MAP.ramps.attacker) },
   mean: {
     label: "Mean margin",
     unit: "margin",
     digits: 1,
     colors: ramp(MAP.ramps.sides),
-    border: { column: "mean", value: 0, label: "Margin 0" },
+    contour: { column: "mean", value: 0, label: "Margin 0" },
   },
-  std: { label: "Standard deviation of the margin", unit: "spread", colors: ramp(MAP.ramps.neither), border: EVEN_ODDS },
+  std: { label: "Standard deviation of the margin", unit: "spread", colors: ramp(MAP.ramps.neither) },
 };
 
 // Between two battles a chance changes nearly evenly in these terms, so a line drawn from them is smooth.
@@ -49,7 +44,8 @@ const logOdds = (chance) => Math.log((chance + 1e-9) / (1 - chance + 1e-9));
 function lookOf(column) {
   const percent = Quantile.percent(column);
   if (!percent) return LOOKS[column];
-  const label = percent === 50 ? EVEN_ODDS.label : `${Quantile.opposite(percent)}% chance to win`;
-  const border = { column: "loss", value: Quantile.level(column), label, straighten: logOdds };
-  return { ...LOOKS.mean, label: `${percent}% quantile of the margin`, digits: 0, border };
+  const zero = { column: "loss", value: Quantile.level(column), straighten: logOdds };
+  const contour = { ...zero, label: `Wins ${Quantile.opposite(percent)}%` };
+  const lines = percent === 50 ? { evenOdds: zero, contour: null } : { contour };
+  return { ...LOOKS.mean, label: `${percent}% quantile of the margin`, digits: 0, ...lines };
 }

@@ -210,15 +210,15 @@ def test_words_and_lines_are_those_of_the_static_maps(visit, alone):
         ax = rs.plots.heatmap(grid, column, ax=Figure().subplots())
         assert page.locator("#live-frame .title").all_text_contents() == [ax.get_xlabel(), ax.get_ylabel()]
         assert page.inner_text("#live-label") == scale_of(column).label
-        keys = [key.strip() for key in page.locator("#live-map .map .legend li").all_inner_texts()]
+        keys = [key.strip() for key in page.locator("#live-map .map .legend li:not(.absent)").all_inner_texts()]
         assert keys == ax.get_legend_handles_labels()[1]
         assert page.locator("#live-frame .value").all_text_contents() == [text.get_text() for text in ax.texts]
         (value,) = grid.query("attackers == 7 and defenders == 4")[column]
         assert reads(page, "7 v 4") == rs.plots.writer(grid, column)(value)
-        static = np.column_stack(place(page, *ax.lines[-1].get_data()))
-        live = points(page, "#live-frame", "border")
-        distances = np.linalg.norm(static[:, None] - live, axis=2)
-        assert max(np.nanmin(distances, axis=0).max(), distances.min(axis=1).max()) < 2, column
+        for line, kind in zip(ax.lines[1:], ("border", "contour")):
+            static = np.column_stack(place(page, *line.get_data()))
+            distances = np.linalg.norm(static[:, None] - points(page, "#live-frame", kind), axis=2)
+            assert max(np.nanmin(distances, axis=0).max(), distances.min(axis=1).max()) < 2, (column, kind)
 
 
 @chromium_only
