@@ -12,6 +12,7 @@ from ..plots.readouts import Formats
 
 FITS = {"narrow": 39, "medium": 49}  # characters across a small and a usual phone; a wider table's rows become cards
 GAP = 1.2  # characters between columns
+BOLD = 1.1  # how much wider a heading's letters are
 LONG_WIDTH = 20  # characters that a column of sentences needs
 
 
@@ -72,8 +73,9 @@ def _kind(texts: list[str]) -> str:
     return "long" if longest > 30 else "word"
 
 
-def _least_width(heading: str, texts: list[str], kind: str) -> int:
+def _least_width(heading: str, texts: list[str], kind: str) -> float:
     """The characters that a column needs, if all but its numbers may break between words."""
     unbroken = texts if kind == "number" else " ".join(texts).split()
-    longest = max(map(len, heading.split() + unbroken), default=0)
+    widths = [BOLD * len(word) for word in heading.split()] + [len(word) for word in unbroken]
+    longest = max(widths, default=0)
     return max(longest, LONG_WIDTH) if kind == "long" else longest
