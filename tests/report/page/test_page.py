@@ -178,7 +178,8 @@ def test_everything_fits_a_phone_and_the_reader_knows_the_place(visit, address):
     page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
     for width, layout in [(320, "block"), (360, "table"), (390, "table")]:
         page.set_viewport_size({"width": width, "height": 700})
-        assert page.evaluate("getComputedStyle(document.querySelector('#table-continent_costs table')).display") == layout
+        table = page.locator("#table-continent_costs table")
+        assert table.evaluate("table => getComputedStyle(table).display") == layout
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         too_wide = """[...document.querySelectorAll('.scroll:has(table), pre.code')]
             .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent.slice(0, 60))"""
