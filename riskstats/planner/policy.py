@@ -193,7 +193,7 @@ class Policy:
             for attack, weight in weights.items():
                 _, survivors, _, successes = self.endings(attack)
                 shares = weight * successes / successes.sum()
-                mean += shares @ (attack.armies - survivors)
+                mean += float(shares @ (attack.armies - survivors))
                 kind = attack._replace(armies=0, defenders=0)
                 alike[kind] = alike.get(kind, 0) + shares
             weights = defaultdict(float)
@@ -201,4 +201,4 @@ class Policy:
                 for ending in np.flatnonzero(shares > NEGLIGIBLE).tolist():
                     for attack in self.sequel(kind, ending - self.field.defenders[kind.target]).attacks:
                         weights[attack] += shares[ending]
-        return float(mean)
+        return mean
