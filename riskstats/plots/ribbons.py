@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
 from matplotlib.typing import ColorType
 
 from ..inputs.checks import quote, whole
@@ -18,6 +20,7 @@ COLORS = [style.PURPLE, style.GREEN, style.GOLD, style.GRAY]  # of the ribbons o
 ZERO = "Margin 0"
 INSET = "_crossings"  # the label of what only a lone ribbon has
 MOST_MARKS = 5
+FURTHEST_ASIDE = 60  # that a crowded number moves, in points
 
 
 def ribbon(
@@ -93,11 +96,13 @@ def _crossings(margins: pd.DataFrame) -> slice:
 
 
 def _mark_crossings(margins: pd.DataFrame, rising: bool, ax: Axes) -> None:
-    """Where each quantile has just crossed zero, a dot with the number of armies."""
+    """Where each quantile has just crossed zero, a dot with the number of armies. Crowded numbers step aside."""
     has_crossed = margins > 0 if rising else margins < 0
     crossing = [q for q in margins if has_crossed[q].any() and not has_crossed[q].iloc[0]]
     firsts = {has_crossed[q].idxmax(): q for q in crossing if len(crossing) <= MOST_MARKS}
-    for armies, q in firsts.items():
+    ax.autoscale_view()
+    taken: list[Bbox] = []
+    for armies, q in sorted(firsts.items(), key=lambda first: abs(first[1] - 0.5)):  # from the median outward
         point = armies, margins.loc[armies, q]
         ax.scatter(*point, s=14, color=style.ink(), zorder=3, label=INSET)
         up = 9 if q >= 0.5 else -9  # away from the median, where the numbers have room
@@ -105,6 +110,18 @@ def _mark_crossings(margins: pd.DataFrame, rising: bool, ax: Axes) -> None:
         number = ax.annotate(f"{armies:,}", point, (across, up), textcoords="offset points", ha="center", va="center")
         number.set(size="small", label=INSET)
         number.set(bbox={"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.8, "pad": 0.6})
+        _step_aside(number, taken)
+        taken.append(number.get_window_extent())
+
+
+def _step_aside(number: Annotation, taken: list[Bbox]) -> None:
+    """Move the number further from its dot, sideways, until it is clear of the others."""
+    across, _ = number.get_position()
+    for points in range(FURTHEST_ASIDE):
+        number.set_x(across + np.sign(across) * points)
+        box = number.get_window_extent()
+        if not box.padded(0.4 * box.height, 0).count_overlaps(taken):
+            return
 
 
 def _add_inset(rising: bool, ax: Axes) -> Axes:

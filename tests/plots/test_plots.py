@@ -354,6 +354,25 @@ def test_an_inset_and_its_ticks_cover_no_part_of_the_ribbon(ax, fixed):
     assert not ax.get_legend().get_window_extent().overlaps(taken)
 
 
+@pytest.mark.parametrize("size", [25, 60, 150])
+@pytest.mark.parametrize("fixed", [{"attackers": 10}, {"defenders": 3}, {"defenders": 10}, {"defenders": 20}], ids=str)
+def test_the_numbers_at_a_ribbons_crossings_stand_apart_and_in_order(size, fixed):
+    ax = Figure(figsize=(4.4, 4), layout="constrained").subplots()
+    rs.plots.ribbon(rs.grid(size, size), ax=ax, **fixed)
+    ax.figure.draw_without_rendering()
+    numbers = sorted((ax.child_axes or [ax])[0].texts, key=lambda number: int(number.get_text()))
+    boxes = [number.get_window_extent().padded(1.5) for number in numbers]
+    assert len(boxes) >= 3
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert all(one.x0 < other.x0 for one, other in combinations(boxes, 2))
+
+
+def test_a_ribbon_keeps_limits_that_leave_its_crossings_out(ax):
+    ax.set_xlim(20, 25)
+    rs.plots.ribbon(rs.grid(25, 25), defenders=10, ax=ax)
+    assert ax.get_xlim() == (20, 25)
+
+
 def test_a_simulated_border_leaves_no_specks_at_the_edges(ax):
     rs.plots.heatmap(rs.simulate_grid(25, 25, seed=1957), "q50", ax=ax)
     attackers, defenders = line_named(ax, "Even odds").T
