@@ -221,6 +221,7 @@ def slide(page, start, end, *, rest=0.0):
     began = time.time()
 
     def touch(kind, seconds, *places):
+        time.sleep(max(began + seconds - time.time(), 0))  # a touch dated ahead can make Chromium scroll backward
         points = [{"x": x, "y": y} for x, y in places]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": began + seconds})
 
