@@ -82,7 +82,8 @@ class Battles:
         stops = self.stops(target, may_stop)
         full = self.defenders[target]
         defenders = np.arange(full, 0, -1) if is_dented else np.array([full])
-        cells = len(stops) * len(armies) * len(defenders) * (max(self.defenders.values()) + len(self.armies))
+        margins = max(self.defenders.values()) + len(self.armies)
+        cells = len(stops) * len(armies) * len(defenders) * margins
         self.budget.spend(20 * STEP + 3 * KEPT * cells)
         return np.array([self.endings(target, stop, armies[:, None], defenders) for stop in stops])
 

@@ -62,7 +62,9 @@ def _stands_apart(board: Board, listed: Iterable[str]) -> bool:
 
 def _entries(what: str, value: Any, *keys: str) -> dict[str, Any]:
     """An object's entries. Its keys may be in any letter case, and these `keys` may have a slip, or say bonus."""
-    entries = {printable(key).strip().lower(): entry for key, entry in _object(what, value).items()} | dict(value)
+    as_typed = dict(_object(what, value))
+    in_lower_case = {printable(key).strip().lower(): entry for key, entry in as_typed.items()}
+    entries = in_lower_case | as_typed
     meant = {}
     for typed, key in product(entries, keys):
         if names.is_slip(typed, key) or f"{typed}es" == key:

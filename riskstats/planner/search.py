@@ -97,7 +97,8 @@ class Search:
 
     def stopping(self, task: Task) -> Floats:
         """The chances if the stack stops here for good. It pays what is owed if it can, or else a reserve must."""
-        chances = self.hand_over(self.relief(task, task.dent))[None].repeat(len(self.battles.armies), axis=0)
+        unpaid = self.hand_over(self.relief(task, task.dent))
+        chances = unpaid[None].repeat(len(self.battles.armies), axis=0)  # the same for any armies left
         if task.payers >> task.source & 1:
             paid = self.hand_over(self.relief(task._replace(payers=0), task.dent))
             chances = np.where(self.battles.armies[:, None, None] >= self.field.owed, paid, chances)
